@@ -1,5 +1,7 @@
 #include "vmcc/Analysis/Refusal.h"
 
+#include "vmcc/Support/ComplexHelpers.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -44,7 +46,7 @@ static std::string describeCallee(const CallBase &Call) {
   if (!Callee)
     return "calls a function through a pointer";
   StringRef Name = Callee->getName();
-  if (is_contained({"__mulsc3", "__muldc3", "__divsc3", "__divdc3"}, Name))
+  if (isComplexProduct(*Callee) || isComplexQuotient(*Callee))
     return "multiplies or divides complex numbers";
   if (isa<WithOverflowInst>(Call))
     return "tests for overflow";
@@ -62,7 +64,7 @@ std::string vmcc::adviseOnCall(const CallBase &Call) {
   if (!Callee || Callee->isIntrinsic() || Callee->isVarArg())
     return "";
   std::string Name = ("`" + Callee->getName() + "`").str();
-  if (Callee->getName().starts_with("__div"))
+  if (isComplexQuotient(*Callee))
     return "compile with -fcx-limited-range if no operand is huge, tiny or NaN";
   if (!Callee->isDeclaration())
     return Callee->hasFnAttribute(Attribute::NoInline)

@@ -6,6 +6,8 @@
 
 #include "vmcc/Frontend/Canonicalize.h"
 
+#include "vmcc/Support/ComplexHelpers.h"
+
 #include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -73,8 +75,7 @@ struct DescribeComplexHelpersPass : PassInfoMixin<DescribeComplexHelpersPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     for (Function &F : M)
       if (F.isDeclaration() && !F.hasStructRetAttr() &&
-          is_contained({"__mulsc3", "__muldc3", "__divsc3", "__divdc3"},
-                       F.getName())) {
+          (isComplexProduct(F) || isComplexQuotient(F))) {
         F.setDoesNotAccessMemory();
         F.setDoesNotThrow();
         F.setWillReturn();

@@ -6,6 +6,7 @@
 #include "LoopPragmas.h"
 
 #include "vmcc/Report/LoopReport.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -128,12 +129,12 @@ static MDNode *addHints(MDNode *LoopID, const LoopHints &Hints) {
     if (Holds)
       Properties.push_back(MDNode::get(Context, MDString::get(Context, Name)));
   };
-  AddFlag(Hints.IVDep, "vmcc.loop.ivdep");
-  AddFlag(Hints.Reassociate, "vmcc.loop.reassociate");
-  AddFlag(Hints.NoVector, "vmcc.loop.novector");
+  AddFlag(Hints.IVDep, loop_attribute::IVDep);
+  AddFlag(Hints.Reassociate, loop_attribute::Reassociate);
+  AddFlag(Hints.NoVector, loop_attribute::NoVector);
   if (Hints.IVDep && Hints.SafeLength)
     Properties.push_back(MDNode::get(
-        Context, {MDString::get(Context, "vmcc.loop.safelen"),
+        Context, {MDString::get(Context, loop_attribute::SafeLength),
                   ConstantAsMetadata::get(ConstantInt::get(
                       Type::getInt32Ty(Context), Hints.SafeLength))}));
   return Properties.empty()

@@ -5,6 +5,7 @@
 #include "Slice.h"
 #include "vmcc/Analysis/Recurrence.h"
 #include "vmcc/Plan/SourceNames.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Operator.h"
@@ -160,7 +161,7 @@ bool NestArrays::canCheckIndices(const Array &A) const {
   });
   if (!IsOneElement || !IsFromData || !A.isWritten() || A.isTable() ||
       !A.HasPlainOffsets || A.IsHistogram ||
-      getBooleanLoopAttribute(First.L, "vmcc.loop.ivdep"))
+      getBooleanLoopAttribute(First.L, loop_attribute::IVDep))
     return false;
   Slice Address = Slice::ofAddress(*Nest, *First.I);
   return none_of(Address.members(), [&](Instruction *I) {

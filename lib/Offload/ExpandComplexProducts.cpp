@@ -7,6 +7,8 @@
 
 #include "vmcc/Offload/Offload.h"
 
+#include "vmcc/Support/ComplexHelpers.h"
+
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -76,9 +78,9 @@ static bool isRecovery(const CallInst &Call) {
   const BasicBlock *Test = Call.getParent()->getSinglePredecessor();
   const auto *Branch =
       Test ? dyn_cast<BranchInst>(Test->getTerminator()) : nullptr;
-  return Callee && is_contained({"__mulsc3", "__muldc3"}, Callee->getName()) &&
-         Call.arg_size() == 4 && Call.getType()->getNumContainedTypes() &&
-         !Call.isStrictFP() && Branch && Branch->isConditional() &&
+  return Callee && isComplexProduct(*Callee) && Call.arg_size() == 4 &&
+         Call.getType()->getNumContainedTypes() && !Call.isStrictFP() &&
+         Branch && Branch->isConditional() &&
          isa<FCmpInst>(Branch->getCondition());
 }
 

@@ -20,6 +20,7 @@
 #include "LibraryCalls.h"
 #include "vmcc/Plan/Parallelism.h"
 #include "vmcc/Plan/SourceNames.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -93,7 +94,7 @@ std::optional<int64_t> Mapper::getKnownCount(const Loop &L) const {
 }
 
 Error Mapper::checkCountable(const Loop &L) const {
-  if (getBooleanLoopAttribute(&L, "vmcc.loop.novector"))
+  if (getBooleanLoopAttribute(&L, loop_attribute::NoVector))
     return refuse("a pragma asks that it be left alone");
   const LoopBound *Bound = Nest.space().boundOf(L);
   if (!Bound || !Nest.space().extremesOf(Bound->Span))
@@ -105,7 +106,8 @@ Error Mapper::checkCountable(const Loop &L) const {
 
 Error Mapper::checkMemory(const Loop &L, const KernelPlan &Kernel) const {
   unsigned Level = L.getLoopDepth() - Root.getLoopDepth();
-  bool TrustsPragma = !getOptionalIntLoopAttribute(&L, "vmcc.loop.safelen");
+  bool TrustsPragma =
+      !getOptionalIntLoopAttribute(&L, loop_attribute::SafeLength);
   std::vector<Obstacle> Obstacles;
   for (const AccessPair &Pair : Plan.Arrays.conflicts()) {
     if (!Kernel.Part.contains(Pair.First->I) ||

@@ -7,6 +7,8 @@
 
 #include "Statements.h"
 
+#include "vmcc/Support/LoopAttributes.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -37,7 +39,7 @@ static bool canPickIteration(const Loop &L, const Slice &Part,
     return Part.contains(*Other) && !Other->contains(&L) && !L.contains(Other);
   };
   return Sets.isCounted(L) &&
-         !getBooleanLoopAttribute(&L, "vmcc.loop.novector") &&
+         !getBooleanLoopAttribute(&L, loop_attribute::NoVector) &&
          none_of(L.getExitBlock()->phis(), IsNeeded) &&
          none_of(L.getHeader()->phis(), IsCarried) &&
          none_of(Nest.accesses(), IsSharedInside) &&

@@ -10,6 +10,7 @@
 #include "Totals.h"
 
 #include "vmcc/Plan/SourceNames.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -196,7 +197,7 @@ classify(const NestModel &Nest, const Slice &Part, Loop &Innermost) {
     return Inner.takeError();
   return classifyRecurrences(
       **Inner, Values,
-      getBooleanLoopAttribute(&Innermost, "vmcc.loop.reassociate"),
+      getBooleanLoopAttribute(&Innermost, loop_attribute::Reassociate),
       /*CanStopAtNaN=*/true);
 }
 

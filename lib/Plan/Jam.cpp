@@ -14,6 +14,7 @@
 
 #include "vmcc/Plan/Expander.h"
 #include "vmcc/Plan/LoopMarks.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -172,7 +173,7 @@ void Jammer::emitInnerLoop() {
   for (auto [Phi, Next, Copy] : Carried)
     Phi->addIncoming(get(Next, Copy), B.GetInsertBlock());
   // What dependences it carries lead from one copy to a later one.
-  closeLoop(*Counter, 1, Count, Inner, "vmcc.loop.ivdep");
+  closeLoop(*Counter, 1, Count, Inner, loop_attribute::IVDep);
 }
 
 /// Has the original nest start at \p Rest, with \p Done rows behind it.
@@ -212,7 +213,7 @@ void Jammer::run() {
   copyBlocks(Plan.Before, nullptr);
   emitInnerLoop();
   copyBlocks(Plan.After, Inner.getHeader());
-  closeLoop(*Rows, Plan.Copies, Jammed, Root, "vmcc.loop.novector");
+  closeLoop(*Rows, Plan.Copies, Jammed, Root, loop_attribute::NoVector);
 
   BasicBlock *Rest = CreateBlock("jam.rest");
   B.CreateCondBr(B.CreateICmpEQ(Jammed, Count), Root.getExitBlock(), Rest);

@@ -1,5 +1,7 @@
 #include "vmcc/Plan/Parallelism.h"
 
+#include "vmcc/Support/LoopAttributes.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 
 using namespace llvm;
@@ -7,7 +9,7 @@ using namespace vmcc;
 
 bool vmcc::isVouchedFor(const Loop &L, const AccessPair &Pair,
                         const Dependence &D) {
-  if (D.carrier() != &L || !getBooleanLoopAttribute(&L, "vmcc.loop.ivdep"))
+  if (D.carrier() != &L || !getBooleanLoopAttribute(&L, loop_attribute::IVDep))
     return false;
   // A constant distance is no matter of doubt.
   return Pair.Relation != AccessPair::Solved ||

@@ -16,6 +16,7 @@
 #include "Transformations.h"
 #include "vmcc/Plan/SourceNames.h"
 #include "vmcc/Plan/StripPlan.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Instructions.h"
@@ -108,7 +109,7 @@ void Planner::classify() {
   SmallVector<Carried> Values(Memory.forwardedLoads());
   Values.append(Phis);
   Plan.Recurrences = classifyRecurrences(
-      Nest, Values, getBooleanLoopAttribute(&Root, "vmcc.loop.reassociate"),
+      Nest, Values, getBooleanLoopAttribute(&Root, loop_attribute::Reassociate),
       /*CanStopAtNaN=*/true);
   for (Recurrence &R : Plan.Recurrences) {
     if (Caught.contains(R.Value.Current))
@@ -240,7 +241,7 @@ vmcc::planStrips(const NestModel &Nest, ArrayRef<AccessPair> Pairs,
                  const SourceNames &Names, unsigned MaxLength, Strategy How) {
   auto Plan = std::make_unique<StripPlan>(Nest, Pairs, MaxLength);
   if (std::optional<int> Safe =
-          getOptionalIntLoopAttribute(&Nest.root(), "vmcc.loop.safelen"))
+          getOptionalIntLoopAttribute(&Nest.root(), loop_attribute::SafeLength))
     Plan->MaxLength = std::clamp<unsigned>(*Safe, 1, MaxLength);
   if (How == Strategy::Align)
     for (Loop *Triangle : findTriangles(Nest))

@@ -3,6 +3,8 @@
 
 #include "Candidates.h"
 
+#include "vmcc/Support/LoopAttributes.h"
+
 #include "Operations.h"
 #include "ScalarCost.h"
 
@@ -57,7 +59,7 @@ Candidates::Candidates(ArrayRef<Loop *> Nests, FunctionAnalyses &Analyses,
 }
 
 Error Candidates::analyze(Loop &L, Candidate &C) {
-  if (getBooleanLoopAttribute(&L, "vmcc.loop.novector"))
+  if (getBooleanLoopAttribute(&L, loop_attribute::NoVector))
     return refuse("a pragma asks for that");
   if (Error E = NestModel::analyze(L, Analyses,
                                    {.AssumeInvariantLoads = true,
@@ -93,7 +95,7 @@ void Candidates::plan(Candidate &C) {
 }
 
 static bool mayBeUnrolled(const Loop &L) {
-  return !getBooleanLoopAttribute(&L, "vmcc.loop.novector") &&
+  return !getBooleanLoopAttribute(&L, loop_attribute::NoVector) &&
          !(hasUnrollTransformation(&L) & TM_Disable) &&
          !(hasUnrollAndJamTransformation(&L) & TM_Disable);
 }

@@ -6,6 +6,7 @@
 
 #include "StripEmitter.h"
 #include "vmcc/Plan/LoopMarks.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -224,7 +225,7 @@ SmallVector<Value *> BodyEmitter::InnerLoop::emit() {
   BasicBlock *After = B.createBlock("inner.done");
   BranchInst *BackEdge = B.CreateCondBr(GoesOn, Header, After);
   if (Body.isForOneLane())
-    markLoop(*BackEdge, L.getLoopID(), InSerialPart);
+    markLoop(*BackEdge, L.getLoopID(), loop_attribute::InSerialPart);
   B.SetInsertPoint(After);
   return Values;
 }

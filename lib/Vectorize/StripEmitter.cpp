@@ -21,6 +21,7 @@
 #include "Progress.h"
 #include "SparseBlocks.h"
 #include "vmcc/Plan/LoopMarks.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/MDBuilder.h"
@@ -266,10 +267,10 @@ void StripEmitter::describeStrips(Instruction &BackEdge) {
   auto *Length = dyn_cast<Constant>(MaxLength);
   if (isCut() || !Length)
     return;
-  markLoop(BackEdge, nullptr, "vmcc.loop.strip", Length);
+  markLoop(BackEdge, nullptr, loop_attribute::StripLength, Length);
   if (auto *Elements = dyn_cast<ConstantInt>(Count))
     markLoop(BackEdge, BackEdge.getMetadata(LLVMContext::MD_loop),
-             "vmcc.loop.elements", Elements);
+             loop_attribute::Elements, Elements);
 }
 
 /// Goes from the last strip to Done. On the other ways there, the original loop

@@ -8,9 +8,6 @@
 
 namespace vmcc {
 
-/// Marks the scalar copies of inner loops that run for one lane at a time.
-inline constexpr llvm::StringLiteral InSerialPart = "vmcc.loop.in_serial_part";
-
 /// Whether the original loop can still run after \p Plan is emitted.
 bool keepsOriginalLoop(const StripPlan &Plan);
 

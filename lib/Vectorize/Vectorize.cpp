@@ -20,6 +20,7 @@
 #include "vmcc/Plan/Collapse.h"
 #include "vmcc/Plan/Promotion.h"
 #include "vmcc/Plan/Reroll.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -89,8 +90,9 @@ void Vectorizer::planAllNests() {
 void Vectorizer::planLoopsInSerialParts() {
   Nests.clear();
   for (Loop *L : Analyses->LI.getLoopsInPreorder()) {
-    if (!getBooleanLoopAttribute(L, InSerialPart) ||
-        getBooleanLoopAttribute(L->getParentLoop(), InSerialPart))
+    if (!getBooleanLoopAttribute(L, loop_attribute::InSerialPart) ||
+        getBooleanLoopAttribute(L->getParentLoop(),
+                                loop_attribute::InSerialPart))
       continue;
     Nests.push_back(L);
     // A lane's values are taken from their vectors where they are first used.
@@ -105,8 +107,8 @@ void Vectorizer::planLoopsInSerialParts() {
 
 /// A pragma speaks of the loop as it is written.
 static bool hasPragma(const Loop &L) {
-  return getBooleanLoopAttribute(&L, "vmcc.loop.novector") ||
-         getBooleanLoopAttribute(&L, "vmcc.loop.ivdep");
+  return getBooleanLoopAttribute(&L, loop_attribute::NoVector) ||
+         getBooleanLoopAttribute(&L, loop_attribute::IVDep);
 }
 
 /// From the inside out, so that a whole nest can become one loop.
@@ -139,7 +141,7 @@ void Vectorizer::findRestructurings(Loop &L) {
     for (const Loop *Next = &Around; Next != &L; Next = Next->getParentLoop())
       if ((*Plans)[*Next].isWhollyVector())
         return false;
-    return !getBooleanLoopAttribute(&Around, "vmcc.loop.novector");
+    return !getBooleanLoopAttribute(&Around, loop_attribute::NoVector);
   };
   if (C.Nest)
     if (auto Promotion = planPromotion(*C.Nest, C.Pairs, IsHeldBack)) {

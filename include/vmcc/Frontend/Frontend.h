@@ -18,12 +18,7 @@ namespace vmcc {
 
 /// Translates C to IR that no pass has touched, or returns null after an error.
 /// The module has full debug information, the notes of Report/SourceNotes.h,
-/// and these properties on loops that pragmas stand before:
-///
-///   vmcc.loop.ivdep        dependences that cannot be proved may be ignored
-///   vmcc.loop.safelen N    ...but only at distances below N
-///   vmcc.loop.reassociate  reductions may be reordered
-///   vmcc.loop.novector     the loop is to be left alone
+/// and what pragmas say of its loops in those of Support/LoopAttributes.h.
 std::unique_ptr<llvm::Module> translateToIR(llvm::ArrayRef<std::string> Command,
                                             llvm::LLVMContext &Context);
 

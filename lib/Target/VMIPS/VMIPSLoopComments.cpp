@@ -8,6 +8,7 @@
 #include "VMIPSVectorInstr.h"
 #include "vmcc/Machine/Explain.h"
 #include "vmcc/Report/LoopReport.h"
+#include "vmcc/Support/LoopAttributes.h"
 #include "vmcc/Target/VMIPS/Assembler/Describe.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -174,11 +175,12 @@ static std::optional<uint64_t> getNote(const Body &B, StringRef Name) {
 /// The elements that one run of \p B works through, if that is a constant:
 /// those of all its strips, or of its only one.
 static std::optional<uint64_t> countElements(const Body &B) {
-  if (std::optional<uint64_t> Elements = getNote(B, "vmcc.loop.elements"))
+  if (std::optional<uint64_t> Elements = getNote(B, loop_attribute::Elements))
     return Elements;
   MachineInstr &Last = **find_if(reverse(B.Instructions), isVector);
   std::optional<VectorInstr> Vector = VectorInstr::get(Last);
-  if (!Vector || Vector->length().Reg || getNote(B, "vmcc.loop.strip"))
+  if (!Vector || Vector->length().Reg ||
+      getNote(B, loop_attribute::StripLength))
     return std::nullopt;
   if (!Vector->length().isFull())
     return Vector->length().Count;
@@ -190,7 +192,7 @@ static std::optional<uint64_t> countElements(const Body &B) {
 static ConvoyAnalysis analyze(const Body &B, const Descriptions &Described,
                               Machine M) {
   // A dependence may keep the strips shorter than the registers.
-  M.MVL = getNote(B, "vmcc.loop.strip").value_or(M.MVL);
+  M.MVL = getNote(B, loop_attribute::StripLength).value_or(M.MVL);
   std::vector<TimedInstruction> Timed;
   for (const MachineInstr *MI : B.Instructions)
     Timed.push_back(Described.at(MI));
