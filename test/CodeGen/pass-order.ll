@@ -7,6 +7,7 @@
 ; CHECK:      VMIPS select instructions
 ; CHECK:      Early Machine Loop Invariant Code Motion
 ; CHECK:      VMIPS fold vector moves
+; CHECK:      VMIPS move work off the busiest unit
 ; CHECK-NEXT: VMIPS narrow vector operations
 ; CHECK-NEXT: VMIPS define old values
 ; CHECK:      Machine Instruction Scheduler

@@ -42,6 +42,7 @@ vmcc_add_library(vmccVMIPSCodeGen
   MC/VMIPSMCTargetDesc.cpp
   MC/VMIPSStreamer.cpp
   VMIPSAsmPrinter.cpp
+  VMIPSBalanceUnits.cpp
   VMIPSCheckVectors.cpp
   VMIPSConvoyOrder.cpp
   VMIPSDefineOldValues.cpp

@@ -45,6 +45,7 @@ void vmips::registerTarget() {
 
   PassRegistry &Passes = *PassRegistry::getPassRegistry();
   initializeVMIPSFoldVectorsPass(Passes);
+  initializeVMIPSBalanceUnitsPass(Passes);
   initializeVMIPSNarrowVectorsPass(Passes);
   initializeVMIPSDefineOldValuesPass(Passes);
   initializeVMIPSNarrowCopiesPass(Passes);

@@ -21,6 +21,7 @@ ModulePass *createVMIPSPrepareModulePass(const vmcc::Machine &Target);
 FunctionPass *createVMIPSRewriteVectorsPass(unsigned MVL);
 FunctionPass *createVMIPSISelPass(VMIPSTargetMachine &TM);
 FunctionPass *createVMIPSFoldVectorsPass();
+FunctionPass *createVMIPSBalanceUnitsPass();
 FunctionPass *createVMIPSNarrowVectorsPass();
 FunctionPass *createVMIPSNarrowCopiesPass();
 FunctionPass *createVMIPSKeepMasksInVMPass();
@@ -30,6 +31,7 @@ ScheduleDAGInstrs *createVMIPSScheduler(MachineSchedContext *Context);
 
 /// These let llc run a pass by name.
 void initializeVMIPSFoldVectorsPass(PassRegistry &);
+void initializeVMIPSBalanceUnitsPass(PassRegistry &);
 void initializeVMIPSNarrowVectorsPass(PassRegistry &);
 void initializeVMIPSDefineOldValuesPass(PassRegistry &);
 void initializeVMIPSNarrowCopiesPass(PassRegistry &);

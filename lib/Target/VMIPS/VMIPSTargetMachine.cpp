@@ -67,6 +67,7 @@ public:
     // length, it could not.
     if (getOptLevel() != CodeGenOptLevel::None) {
       addPass(createVMIPSFoldVectorsPass());
+      addPass(createVMIPSBalanceUnitsPass());
       addPass(createVMIPSNarrowVectorsPass());
     }
     addPass(createVMIPSDefineOldValuesPass());
