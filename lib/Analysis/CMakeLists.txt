@@ -3,8 +3,8 @@ vmcc_add_library(vmccAnalysis
   Delinearize.cpp
   Dependence.cpp
   ExactSolver.cpp
-  IntegerSets.cpp
   Extremes.cpp
+  IntegerSets.cpp
   IterationSpace.cpp
   Linearizer.cpp
   LoopBounds.cpp
@@ -15,6 +15,7 @@ vmcc_add_library(vmccAnalysis
   PrivateArrays.cpp
   Recurrence.cpp
   Refusal.cpp
+  SteadyValues.cpp
   Symbols.cpp
   TextbookTests.cpp
   PCH IR)

@@ -18,7 +18,7 @@ private:
   void findChain(Recurrence &R) const;
   llvm::SmallVector<llvm::Instruction *> findReaders(const Recurrence &R) const;
   bool onlyNextEscapes(const Recurrence &R) const;
-  bool staysInRoot(const Recurrence &R) const;
+
   bool mayReassociate(const Recurrence &R, bool NeedsFinite) const;
   bool countsExactly(const Recurrence &R) const;
 

@@ -30,6 +30,11 @@ Dependence::KindType Dependence::kind() const {
   return Sink->IsWrite ? Output : Flow;
 }
 
+StringRef Dependence::kindName() const {
+  static constexpr StringLiteral Names[] = {"flow", "anti", "output"};
+  return Names[kind()];
+}
+
 std::optional<unsigned> Dependence::carrierLevel() const {
   return findCarrierLevel(Distances);
 }
@@ -56,8 +61,7 @@ static StringRef getDirection(const Interval &I) {
 }
 
 void Dependence::print(raw_ostream &OS) const {
-  static constexpr StringLiteral Kinds[] = {"flow", "anti", "output"};
-  OS << Kinds[kind()] << " (" << join(map_range(Distances, getDirection), ", ")
+  OS << kindName() << " (" << join(map_range(Distances, getDirection), ", ")
      << ") distance (";
   interleaveComma(Distances, OS, [&](const Interval &I) {
     if (I.Min)

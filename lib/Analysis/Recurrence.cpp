@@ -27,6 +27,16 @@ SmallVector<Value *, 2> vmcc::getChoices(Value *V) {
   return {};
 }
 
+bool Recurrence::isChoice(llvm::Value *V) const {
+  return inChain(V) && V != Value.Current && !getChoices(V).empty();
+}
+
+bool Recurrence::staysIn(const NestModel &Nest) const {
+  return all_of(Chain, [&](Instruction *Link) {
+    return Nest.loopOf(*Link) == &Nest.root();
+  });
+}
+
 SmallVector<Carried> vmcc::findCarriedPhis(const NestModel &Nest) {
   SmallVector<Carried> Values;
   for (PHINode &Phi : Nest.root().getHeader()->phis())
@@ -36,7 +46,7 @@ SmallVector<Carried> vmcc::findCarriedPhis(const NestModel &Nest) {
   return Values;
 }
 
-static RecurKind getOperation(const Instruction &I) {
+RecurKind vmcc::getOperation(const Instruction &I) {
   switch (I.getOpcode()) {
   case Instruction::Add:
   case Instruction::Sub:
@@ -145,11 +155,6 @@ bool Classifier::onlyNextEscapes(const Recurrence &R) const {
   });
 }
 
-bool Classifier::staysInRoot(const Recurrence &R) const {
-  return all_of(R.Chain,
-                [&](Instruction *Link) { return Nest.loopOf(*Link) == &Root; });
-}
-
 /// Whether \p I picks a value by a condition that does not depend on \p R.
 static bool isIndependentChoice(Instruction *I, const Recurrence &R) {
   if (auto *Select = dyn_cast<SelectInst>(I))
@@ -224,7 +229,7 @@ bool Classifier::matchReduction(Recurrence &R) const {
   R.NeedsReassociation = !mayReassociate(R, /*NeedsFinite=*/false);
   if (!R.NeedsReassociation)
     R.Kind = Recurrence::Reduction;
-  else if (staysInRoot(R))
+  else if (R.staysIn(Nest))
     R.Kind = Recurrence::OrderedReduction;
   return true;
 }
@@ -250,7 +255,7 @@ bool Classifier::matchScan(Recurrence &R) const {
   Type *Ty = R.Value.Current->getType();
   bool IsUniformlyTyped =
       all_of(R.Chain, [&](Instruction *I) { return I->getType() == Ty; });
-  if (!IsUniformlyTyped || !staysInRoot(R) || (Scales && Ty->isPointerTy()))
+  if (!IsUniformlyTyped || !R.staysIn(Nest) || (Scales && Ty->isPointerTy()))
     return false;
   R.Operation = Scales ? RecurKind::Mul : RecurKind::Add;
   R.NeedsReassociation =
@@ -271,7 +276,7 @@ void Classifier::classify(Recurrence &R) const {
     return;
   }
   bool IsPrivate = findReaders(R).empty() && onlyNextEscapes(R);
-  if (staysInRoot(R) && all_of(drop_begin(R.Chain), [&](Instruction *I) {
+  if (R.staysIn(Nest) && all_of(drop_begin(R.Chain), [&](Instruction *I) {
         return isIndependentChoice(I, R);
       }))
     R.Kind = IsPrivate ? Recurrence::LastValue : Recurrence::Hold;

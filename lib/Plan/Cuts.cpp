@@ -34,9 +34,18 @@ std::vector<Cut> vmcc::findCuts(const StripPlan &Plan,
       Cuts.back().Inputs.append(Plan.inputsOf(0, *R.Comparison->getParent()));
     }
 
+  // No later cut may take away the lane that makes the change.
+  SmallVector<Instruction *> Updates;
+  for (const Recurrence &R : Plan.Recurrences)
+    if (R.Kind == Recurrence::Steady)
+      Updates.push_back(cast<Instruction>(R.Value.Next));
+  if (!Updates.empty())
+    Cuts.push_back({{.Kind = Step::CutAtChange, .Test = Updates[0]}, Updates});
+
   for (Loop *Inner : Plan.root())
     if (const Polynomial *Last = Space.lastIterationOf(*Inner);
-        AtLongLoops && Last && !Space.symbols().isAffine(*Last))
+        AtLongLoops && Updates.empty() && Last &&
+        !Space.symbols().isAffine(*Last))
       Cuts.push_back({{.Kind = Step::CutAtLongLoop,
                        .Test = Inner->getLoopLatch()->getTerminator()},
                       Plan.inputsOf(*Last, *Inner->getLoopPreheader())});
@@ -61,45 +70,84 @@ static bool isAlwaysInBounds(const Access &A, const SymbolTable &Symbols) {
          uint64_t(*End.Max) <= Bytes;
 }
 
-/// Whether \p I uses one of \p Loads, which may be wrong in some lanes.
-static bool dependsOnStaleLoad(Instruction &I, const StripPlan &Plan,
-                               ArrayRef<Instruction *> Loads) {
-  if (Loads.empty())
+namespace {
+/// Decides what may run for lanes that a cut then takes away.
+class RunAheadChecker {
+public:
+  RunAheadChecker(StripPlan &Plan, ArrayRef<const AccessPair *> Conflicts,
+                  const SourceNames &Names);
+
+  bool canRunAhead(Loop &L, const Step &Cut) const;
+  Error check(Instruction &I, const Step &Cut);
+
+private:
+  bool dependsOn(Instruction &I, ArrayRef<Instruction *> Values) const;
+  Instruction *findExitThatUses(ArrayRef<Instruction *> Values) const;
+
+  StripPlan &Plan;
+  const SourceNames &Names;
+  /// Loads that may miss the store of an earlier lane.
+  SmallVector<Instruction *> Stale;
+  /// Values that are wrong in the lanes after a change.
+  SmallVector<Instruction *> Steady;
+};
+} // namespace
+
+RunAheadChecker::RunAheadChecker(StripPlan &Plan,
+                                 ArrayRef<const AccessPair *> Conflicts,
+                                 const SourceNames &Names)
+    : Plan(Plan), Names(Names) {
+  for (const AccessPair *Pair : Conflicts)
+    Stale.push_back(Pair->First->I);
+  for (const AccessPair *Pair : Plan.Watched)
+    Stale.push_back(Pair->reader().I);
+  for (const Recurrence &R : Plan.Recurrences)
+    if (R.Kind == Recurrence::Steady)
+      Steady.push_back(R.Value.Current);
+}
+
+bool RunAheadChecker::dependsOn(Instruction &I,
+                                ArrayRef<Instruction *> Values) const {
+  if (Values.empty())
     return false;
   SmallSetVector<Instruction *, 8> Sources;
   Sources.insert_range(Plan.inputsOf(I));
   for (size_t Index = 0; Index < Sources.size(); ++Index)
     Sources.insert_range(Plan.inputsOf(*Sources[Index]));
-  return any_of(Loads,
-                [&](Instruction *Load) { return Sources.contains(Load); });
+  return any_of(Values, [&](Instruction *V) { return Sources.contains(V); });
 }
 
-/// Whether \p I can run for lanes past the exit \p Test, by ending the strip
-/// where it would fault. The first lane must be sure to get to it.
-static bool canRunAheadOfExit(Instruction &I, const Instruction &Test,
-                              const StripPlan &Plan) {
-  const Access *A = Plan.Nest.accessOf(I);
-  return Plan.Nest.flow().precedes(I, Test) &&
-         (A ? !A->PrivateTo : I.isIntDivRem());
+/// Such an exit may have been missed in a lane where the values are wrong.
+Instruction *
+RunAheadChecker::findExitThatUses(ArrayRef<Instruction *> Values) const {
+  for (BasicBlock *BB : Plan.Nest.flow().blocks())
+    if (Plan.root().isLoopExiting(BB) && dependsOn(BB->back(), Values))
+      return BB->getTerminator();
+  return nullptr;
 }
 
-/// Whether \p L can run before it is known that its watched loads are right.
-static bool canRunAheadOfOverlap(Loop &L, const StripPlan &Plan,
-                                 ArrayRef<Instruction *> Stale) {
+bool RunAheadChecker::canRunAhead(Loop &L, const Step &Cut) const {
+  SmallVector<Instruction *> Doubtful = Stale;
+  if (Cut.Kind == Step::CutAtChange)
+    Doubtful.append(Steady);
+  else if (Cut.Kind != Step::CutAtOverlap)
+    return false;
+  // The lane that makes the change could not tell by which exit it had left.
+  if (Cut.Kind == Step::CutAtChange &&
+      (findExitThatUses(Doubtful) || !L.getUniqueExitBlock()))
+    return false;
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB) {
       if (!Plan.Live.contains(&I) || Plan.operationOf(I) != Operation(&L))
         continue;
-      if (isa<StoreInst>(I) || ((needsMask(I) || I.isTerminator()) &&
-                                dependsOnStaleLoad(I, Plan, Stale)))
+      if (isa<StoreInst>(I) ||
+          ((needsMask(I) || I.isTerminator()) && dependsOn(I, Doubtful)))
         return false;
     }
   return true;
 }
 
-static Error checkInstruction(Instruction &I, const Step &Cut, StripPlan &Plan,
-                              ArrayRef<Instruction *> Stale,
-                              const SourceNames &Names) {
+Error RunAheadChecker::check(Instruction &I, const Step &Cut) {
   const Access *A = Plan.Nest.accessOf(I);
   if (!needsMask(I) || (A && isAlwaysInBounds(*A, Plan.Nest.symbols())))
     return Error::success();
@@ -107,48 +155,51 @@ static Error checkInstruction(Instruction &I, const Step &Cut, StripPlan &Plan,
                       : I.isIntDivRem() ? "the division"
                                         : "the call") +
                      onLine(I);
-  if (dependsOnStaleLoad(I, Plan, Stale))
+  if (dependsOn(I, Stale))
     return refuse(
         What + " depends on a value that an earlier iteration may overwrite");
-  Instruction *Exit = Cut.Kind == Step::CutAtExit ? Cut.Test : nullptr;
-  if (Exit && canRunAheadOfExit(I, *Exit, Plan)) {
+  auto RefusePast = [&](const Instruction &Exit) {
+    return refuse(What + " could fault in an iteration past the exit" +
+                  onLine(Exit));
+  };
+
+  bool CanStopAtFault = A ? !A->PrivateTo : I.isIntDivRem();
+  if (Cut.Kind == Step::CutAtExit) {
+    // The first lane must be sure to get to it.
+    if (!CanStopAtFault || !Plan.Nest.flow().precedes(I, *Cut.Test))
+      return RefusePast(*Cut.Test);
     Plan.AheadOfExit.insert(&I);
     return Error::success();
   }
-  // Until the conflicts are known, an exit that reads a stale value may have
-  // been missed.
-  for (BasicBlock *BB : Plan.Nest.flow().blocks())
-    if (Cut.Kind == Step::CutAtConflict && Plan.root().isLoopExiting(BB) &&
-        dependsOnStaleLoad(*BB->getTerminator(), Plan, Stale))
-      Exit = BB->getTerminator();
-  // Any other cut only puts off what the loop is going to do.
-  if (!Exit)
+  // By these cuts, all lanes that are left are sure to run.
+  if (Cut.Kind == Step::CutAtLongLoop || Cut.Kind == Step::CutAtOverlap)
     return Error::success();
-  return refuse(What + " could fault in an iteration past the exit" +
-                onLine(*Exit));
+  if (Instruction *Exit = findExitThatUses(Stale))
+    return RefusePast(*Exit);
+  if (!dependsOn(I, Steady) && !findExitThatUses(Steady))
+    return Error::success();
+  if (!CanStopAtFault)
+    return refuse(What + " could fault once a value that it needs has changed");
+  Plan.AheadOfExit.insert(&I);
+  return Error::success();
 }
 
 Error vmcc::checkRunAhead(StripPlan &Plan, OperationGraph &Graph,
                           ArrayRef<const AccessPair *> Conflicts,
                           const SourceNames &Names) {
-  SmallVector<Instruction *> Stale;
-  for (const AccessPair *Pair : Conflicts)
-    Stale.push_back(Pair->First->I);
-  for (const AccessPair *Pair : Plan.Watched)
-    Stale.push_back(Pair->reader().I);
-
+  RunAheadChecker Checker(Plan, Conflicts, Names);
   for (OperationGraph::Node &N : Graph.nodes()) {
     if (N.isCut() || !Graph.runsBeforeCut(N))
       continue;
     const Step &Cut = Graph.cutNeeding(N);
     auto *I = dyn_cast<Instruction *>(N.operation());
     if (I && !N.IsSerial && !isa<StoreInst>(I)) {
-      if (Error E = checkInstruction(*I, Cut, Plan, Stale, Names))
+      if (Error E = Checker.check(*I, Cut))
         return E;
       continue;
     }
-    if (!I && !N.IsSerial && Cut.Kind == Step::CutAtOverlap &&
-        canRunAheadOfOverlap(*cast<Loop *>(N.operation()), Plan, Stale))
+    if (!I && !N.IsSerial &&
+        Checker.canRunAhead(*cast<Loop *>(N.operation()), Cut))
       continue;
     if (N.IsSerial && !Plan.Obstacles.empty())
       return refuse(Plan.Obstacles);

@@ -51,6 +51,8 @@ void vmcc::findLive(StripPlan &Plan, ArrayRef<Instruction *> Needed) {
 
 static bool mayVary(Instruction &I, const StripPlan &Plan) {
   auto Varies = [&](Value *V) { return Plan.Varying.contains(V); };
+  if (const Recurrence *R = Plan.recurrenceOf(&I))
+    return R->Kind != Recurrence::Steady || R->Step;
   if (Plan.Nest.space().invariantLoads().contains(&I))
     return false;
   if (const Polynomial *Form = Plan.inductionOf(&I))
@@ -90,8 +92,7 @@ void vmcc::findVarying(StripPlan &Plan) {
     for (BasicBlock *BB : Plan.Nest.flow().blocks())
       for (Instruction &I : *BB)
         if (!Plan.Varying.contains(&I) &&
-            (Plan.recurrenceOf(&I) ||
-             (Plan.Live.contains(&I) && Serial.contains(Plan.operationOf(I))) ||
+            ((Plan.Live.contains(&I) && Serial.contains(Plan.operationOf(I))) ||
              mayVary(I, Plan))) {
           Plan.Varying.insert(&I);
           Changed = true;

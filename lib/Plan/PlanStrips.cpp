@@ -33,7 +33,7 @@ namespace {
 class Planner {
 public:
   Planner(StripPlan &Plan, const SourceNames &Names, Strategy How)
-      : Plan(Plan), Nest(Plan.Nest), Root(Plan.root()), Names(Names),
+      : Plan(Plan), Nest(Plan.Nest), Root(Plan.root()), Names(Names), How(How),
         Memory(Plan, How) {}
   Error run();
 
@@ -51,6 +51,7 @@ private:
   const NestModel &Nest;
   Loop &Root;
   const SourceNames &Names;
+  Strategy How;
   MemoryOrder Memory;
   std::optional<OperationGraph> Graph;
   SmallVector<Carried> Phis;
@@ -105,6 +106,14 @@ void Planner::findClosedForms() {
   }
 }
 
+static void takeAsSteady(Recurrence &R, const NestModel &Nest) {
+  std::optional<int64_t> Step = guessUsualStep(R, Nest);
+  if (!Step)
+    return;
+  R.Kind = Recurrence::Steady;
+  R.Step = Step == 0 ? std::nullopt : Step;
+}
+
 void Planner::classify() {
   SmallVector<Carried> Values(Memory.forwardedLoads());
   Values.append(Phis);
@@ -116,6 +125,9 @@ void Planner::classify() {
       R.Kind = Recurrence::Serial;
     else if (Caught.contains(R.Key))
       R.Kind = Recurrence::LastValue;
+    else if (How == Strategy::Speculate &&
+             (R.Kind == Recurrence::Serial || R.Kind == Recurrence::Hold))
+      takeAsSteady(R, Nest);
   }
 }
 
@@ -192,7 +204,7 @@ Error Planner::checkSerialSteps() const {
   bool HasParallelWork = any_of(Plan.Steps, [&](const Step &S) {
     if (S.Kind != Step::Parallel)
       return false;
-    auto *I = dyn_cast<Instruction *>(S.Operations.front());
+    Instruction *I = S.instruction();
     return !I || (!isa<LoadInst, CastInst>(I) && Plan.Varying.contains(I));
   });
   if (HasIrregularLoop || !HasParallelWork || !Plan.Skews.empty())
@@ -212,6 +224,8 @@ Error Planner::run() {
     buildGraph(/*CutsLongLoops=*/true);
     Again = Memory.breakCycles(*Graph) || serializeCaughtRecurrences();
   }
+  if (How == Strategy::Speculate && !Plan.has(Recurrence::Steady))
+    return refuse("it has no value that seldom changes");
   explainSerialSteps();
   if (errorToBool(checkRunAhead(Plan, *Graph, Memory.conflicts(), Names))) {
     buildGraph(/*CutsLongLoops=*/false);

@@ -12,6 +12,7 @@
 #include "vmcc/Analysis/Overlap.h"
 #include "vmcc/Plan/Expander.h"
 #include "vmcc/Plan/Versioning.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Analysis/Loads.h"
@@ -150,9 +151,12 @@ static void keepOriginal(Loop &L, Value *Passes, FunctionAnalyses &Analyses) {
       SplitBlock(Test, Test->getTerminator(), &Analyses.DT, &Analyses.LI);
   ValueToValueMapTy Copies;
   SmallVector<BasicBlock *> Blocks;
-  cloneLoopWithPreheader(Preheader, Test, &L, Copies, ".original", &Analyses.LI,
-                         &Analyses.DT, Blocks);
+  Loop *Original =
+      cloneLoopWithPreheader(Preheader, Test, &L, Copies, ".original",
+                             &Analyses.LI, &Analyses.DT, Blocks);
   remapInstructionsInBlocks(Blocks, Copies);
+  for (Loop *Copy : Original->getLoopsInPreorder())
+    addStringMetadataToLoop(Copy, loop_attribute::Fallback.data(), 1);
 
   addFallback(L, Test->back(), Passes, *Blocks.front(), Copies);
   Analyses.DT.recalculate(*Test->getParent());

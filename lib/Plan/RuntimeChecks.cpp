@@ -1,5 +1,6 @@
 #include "vmcc/Plan/RuntimeChecks.h"
 
+#include "vmcc/Plan/Decisions.h"
 #include "vmcc/Plan/Expander.h"
 #include "vmcc/Plan/SourceNames.h"
 
@@ -98,8 +99,6 @@ std::vector<std::string>
 RuntimeChecks::describe(const SourceNames &Names) const {
   std::vector<std::string> Clauses;
   for (const Assumption &A : Checks)
-    if (std::string Clause = describeCheck(A, Names);
-        !is_contained(Clauses, Clause))
-      Clauses.push_back(std::move(Clause));
+    addOnce(Clauses, describeCheck(A, Names));
   return Clauses;
 }

@@ -56,7 +56,7 @@ void vmcc::shareAccesses(StripPlan &Plan, const MemoryOrder &Memory) {
       Made.clear();
       continue;
     }
-    auto *I = dyn_cast<Instruction *>(S.Operations.front());
+    Instruction *I = S.instruction();
     if (!I) {
       for (const Access &Inner : Plan.Nest.accesses())
         if (Plan.operationOf(*Inner.I) == S.Operations.front())

@@ -5,8 +5,6 @@
 
 #include "vmcc/Plan/Sketch.h"
 
-#include "Transformations.h"
-
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -68,8 +66,7 @@ void Sketcher::addValueEdges(Instruction &User, unsigned To) {
 }
 
 static std::string describe(const Dependence &D, bool IsCertain) {
-  static constexpr StringLiteral Kinds[] = {"flow", "anti", "output"};
-  std::string Kind = Kinds[D.kind()].str();
+  std::string Kind = D.kindName().str();
   if (!IsCertain)
     return "possible " + Kind;
   if (!D.carrierLevel())
@@ -103,7 +100,7 @@ void Sketcher::markCycles(const StripPlan *Plan) {
 
   for (DependenceSketch::Edge &Edge : Sketch.Edges)
     Edge.Blocks = Reaches[Edge.To][Edge.From] &&
-                  (!Plan || isSerial(*Nodes.begin()[Edge.From].first, *Plan));
+                  (!Plan || Plan->isSerial(*Nodes.begin()[Edge.From].first));
 }
 
 DependenceSketch Sketcher::run(ArrayRef<AccessPair> Pairs,

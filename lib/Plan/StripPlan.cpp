@@ -46,6 +46,12 @@ bool StripPlan::has(Recurrence::KindType Kind) const {
                 [&](const Recurrence &R) { return R.Kind == Kind; });
 }
 
+bool StripPlan::isSerial(Instruction &I) const {
+  return any_of(Steps, [&](const Step &S) {
+    return S.Kind == Step::Serial && is_contained(S.Operations, operationOf(I));
+  });
+}
+
 bool StripPlan::shortensStrips(unsigned MachineLength) const {
   return MaxLength < MachineLength || !Leads.empty() || !Skews.empty() ||
          has(Step::CutAtConflict) || !Watched.empty();
@@ -197,7 +203,7 @@ void InputCollector::add(const Polynomial &P, const BasicBlock &BB) {
 
 /// What must be known before each lane's value of \p R can be.
 void InputCollector::addStartOf(const Recurrence &R) {
-  if (R.isPrivatizable())
+  if (R.isPrivatizable() || R.Kind == Recurrence::Steady)
     return;
   if (R.Kind == Recurrence::Previous || R.Kind == Recurrence::Serial)
     return add(R.Value.Next);
@@ -292,4 +298,21 @@ Lockstep StripPlan::lockstepOf(const Loop &Inner) const {
     return Lockstep::Uniform;
   return Nest.space().lastIterationOf(Inner) ? Lockstep::Counted
                                              : Lockstep::Divergent;
+}
+
+BasicBlock &StripPlan::entryOf(const Loop &Inner) const {
+  BasicBlock &Preheader = *Inner.getLoopPreheader();
+  BasicBlock *Guard = Preheader.getSinglePredecessor();
+  if (!Guard || !Varying.contains(&Guard->back()) ||
+      Nest.loopOf(Guard->back()) != Inner.getParentLoop() ||
+      Skews.contains(&Inner) || lockstepOf(Inner) != Lockstep::Counted)
+    return Preheader;
+  IterationSpace &Space = Nest.space();
+  const Polynomial &Last = *Space.lastIterationOf(Inner);
+  Interval Range = Nest.symbols().rangeOf(Last + 1);
+  auto *Test = dyn_cast<ICmpInst>(getBranchCondition(Guard->back()));
+  bool TestsCount = Test && Test->isRelational() && Range.Min && Range.Max &&
+                    is_contained(Space.factsAt(Preheader), Last) &&
+                    !is_contained(Space.factsAt(*Guard), Last);
+  return TestsCount ? *Guard : Preheader;
 }

@@ -11,9 +11,7 @@ using NameSet = SmallSetVector<StringRef, 8>;
 static bool reordersAccesses(const StripPlan &Plan) {
   const Instruction *Latest = nullptr;
   for (const Step &S : Plan.Steps) {
-    auto *I = S.Kind == Step::Parallel
-                  ? dyn_cast<Instruction *>(S.Operations.front())
-                  : nullptr;
+    Instruction *I = S.instruction();
     if (!I || !Plan.Nest.accessOf(*I))
       continue;
     if (!Latest || Plan.Nest.flow().precedes(*Latest, *I))
@@ -24,17 +22,10 @@ static bool reordersAccesses(const StripPlan &Plan) {
   return false;
 }
 
-bool vmcc::isSerial(Instruction &I, const StripPlan &Plan) {
-  return any_of(Plan.Steps, [&](const Step &S) {
-    return S.Kind == Step::Serial &&
-           is_contained(S.Operations, Plan.operationOf(I));
-  });
-}
-
 static void nameAccesses(const StripPlan &Plan, NameSet &Names) {
   for (const Access &A : Plan.Nest.accesses()) {
     if (!Plan.Live.contains(A.I) || !Plan.Varying.contains(A.I) ||
-        isSerial(*A.I, Plan))
+        Plan.isSerial(*A.I))
       continue;
     LaneShape Shape = Plan.shapeOf(A);
     if (A.PrivateTo)
@@ -55,9 +46,12 @@ static StringRef nameRecurrence(const Recurrence &R) {
                                             "position of an extreme",
                                             "held value",
                                             "prefix sum",
-                                            "distribution"};
+                                            "distribution",
+                                            "steady value"};
   if (R.Kind == Recurrence::Scan && R.Operation == RecurKind::Mul)
     return "linear recurrence";
+  if (R.Kind == Recurrence::Steady && R.Step)
+    return "wrap-around counter";
   return Kinds[R.Kind];
 }
 
@@ -75,7 +69,7 @@ std::vector<std::string> vmcc::nameTransformations(const StripPlan &Plan) {
   AddIf(!Plan.root().isInnermost(), "outer-loop vectorization");
   for (Loop *Inner : Plan.Nest.innerLoops())
     AddIf(Plan.lockstepOf(*Inner) != Lockstep::Uniform &&
-              !isSerial(Inner->getHeader()->front(), Plan),
+              !Plan.isSerial(Inner->getHeader()->front()),
           Plan.isWavefront(*Inner)     ? "skewing"
           : Plan.Skews.contains(Inner) ? "triangular interchange"
                                        : "inner loop under a mask");

@@ -10,9 +10,6 @@ namespace vmcc {
 /// The names appear in JSON reports, so they must not change.
 std::vector<std::string> nameTransformations(const StripPlan &Plan);
 
-/// Whether \p Plan runs \p I one lane at a time.
-bool isSerial(llvm::Instruction &I, const StripPlan &Plan);
-
 } // namespace vmcc
 
 #endif

@@ -171,7 +171,9 @@ void BodyEmitter::emitSharedStore(const Access &Last) {
     Instruction *I = Part->I;
     Value *Lanes = lanesIn(Plan.blockOf(*I));
     Value *Own = valueStoredBy(*I);
-    Stored = Stored ? B.select(Lanes, Own, Stored) : Own;
+    Stored = !Stored || isMerged(predicateOf(Plan.blockOf(*I)), Own, Stored)
+                 ? Own
+                 : B.select(Lanes, Own, Stored);
     Mask = Mask ? B.binary(Instruction::Or, Mask, Lanes) : Lanes;
     Alignment = std::min(Alignment, getLoadStoreAlignment(I));
   }

@@ -29,6 +29,9 @@ struct EmitContext {
 
   /// What a cut has already found of BodyEmitter::findLongestRun.
   llvm::DenseMap<const llvm::Loop *, llvm::Value *> LongestRuns{0};
+  /// What each steady value is in the first lane, and after its cut in the next
+  /// strip.
+  llvm::DenseMap<const Recurrence *, llvm::Value *> SteadyValues{0};
   /// Stack slots for the lanes in which a watched load has met a store, and for
   /// whether any has where one test serves all lanes.
   llvm::Value *OverlappingLanes = nullptr;
@@ -42,6 +45,8 @@ struct EmitContext {
 struct Predicate {
   llvm::Value *Uniform = nullptr;
   llvm::Value *Mask = nullptr;
+
+  bool operator==(const Predicate &) const = default;
 };
 
 class BodyEmitter {
@@ -102,6 +107,7 @@ private:
   Predicate join(llvm::BasicBlock &BB);
   llvm::Value *conditionOfEdge(llvm::BasicBlock &From, llvm::BasicBlock &To);
   llvm::Value *flatten(Predicate P);
+  bool isMerged(Predicate P, llvm::Value *Taken, llvm::Value *Otherwise) const;
 
   // BodyEmitter.cpp
   bool isForOneLane() const { return Lane != nullptr; }
@@ -127,6 +133,7 @@ private:
   void watch(const Access &Load, VectorAddress Address, llvm::Value *Mask);
 
   // InnerLoops.cpp
+
   void emitLoop(llvm::Loop &L);
 
   EmitContext &Context;
@@ -138,6 +145,8 @@ private:
   llvm::DenseMap<const llvm::Loop *, llvm::Value *> Counters;
   llvm::DenseMap<llvm::Value *, llvm::Value *> Values;
   llvm::DenseMap<llvm::BasicBlock *, Predicate> Predicates;
+  /// Vectors that already hold another value in the lanes outside a predicate.
+  llvm::DenseMap<llvm::Value *, std::pair<Predicate, llvm::Value *>> Merged;
 };
 
 } // namespace vmcc

@@ -16,6 +16,7 @@ vmcc_add_library(vmccVectorize
   ScalarCost.cpp
   Scans.cpp
   SparseBlocks.cpp
+  SteadyValues.cpp
   StripEmitter.cpp
   VectorBuilder.cpp
   Vectorize.cpp

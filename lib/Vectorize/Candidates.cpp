@@ -71,26 +71,36 @@ Error Candidates::analyze(Loop &L, Candidate &C) {
   return Error::success();
 }
 
+/// Keeps the plan if it is the best so far. Returns whether another strategy
+/// could give another one.
+Expected<bool> Candidates::tryStrategy(Candidate &C, Strategy How) {
+  auto Plan = planStrips(*C.Nest, C.Pairs, Names, Target.MVL, How);
+  if (Error E = Plan ? checkOperations(**Plan, Names) : Plan.takeError())
+    return E;
+  bool HasAlternative = (*Plan)->shortensStrips(Target.MVL);
+  double Cycles = Costs.strips(**Plan);
+  if (!C.Plan || Cycles < C.VectorCycles) {
+    C.Plan = std::move(*Plan);
+    C.VectorCycles = Cycles;
+  }
+  return HasAlternative;
+}
+
 void Candidates::plan(Candidate &C) {
   // If all fail, the last one's reasons are those nearest the source.
   for (Strategy How :
        {Strategy::Align, Strategy::Shorten, Strategy::Distribute}) {
     if (How == Strategy::Align && findTriangles(*C.Nest).empty())
       continue;
-    auto Plan = planStrips(*C.Nest, C.Pairs, Names, Target.MVL, How);
-    if (Error E = Plan ? checkOperations(**Plan, Names) : Plan.takeError()) {
-      C.Obstacles = takeObstacles(std::move(E));
-      continue;
-    }
-    bool HasAlternative = (*Plan)->shortensStrips(Target.MVL);
-    double Cycles = Costs.strips(**Plan);
-    if (!C.Plan || Cycles < C.VectorCycles) {
-      C.Plan = std::move(*Plan);
-      C.VectorCycles = Cycles;
-    }
+    Expected<bool> HasAlternative = tryStrategy(C, How);
     if (!HasAlternative)
+      C.Obstacles = takeObstacles(HasAlternative.takeError());
+    else if (!*HasAlternative)
       break;
   }
+  // That a guess is of no use either is nothing to tell the user.
+  if (!C.Plan || C.Plan->has(Step::Serial) || C.Plan->has(Recurrence::Hold))
+    consumeError(tryStrategy(C, Strategy::Speculate).takeError());
   assert((C.Plan || !C.Obstacles.empty()) && "a refusal must have a reason");
 }
 

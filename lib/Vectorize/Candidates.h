@@ -24,8 +24,12 @@ struct Candidate {
   double Iterations = 0;
 
   bool isChosen() const;
-  /// Whether it is chosen, and leaves nothing to run one lane at a time.
-  bool isWhollyVector() const { return isChosen() && !Plan->has(Step::Serial); }
+  /// Whether it is chosen, leaves nothing to run one lane at a time, and rests
+  /// on no guess.
+  bool isWhollyVector() const {
+    return isChosen() && !Plan->has(Step::Serial) &&
+           !Plan->has(Step::CutAtChange);
+  }
   double cycles() const { return isChosen() ? VectorCycles : OtherCycles; }
 };
 
@@ -40,6 +44,7 @@ public:
 
 private:
   llvm::Error analyze(llvm::Loop &L, Candidate &C);
+  llvm::Expected<bool> tryStrategy(Candidate &C, Strategy How);
   void plan(Candidate &C);
   void considerJam(llvm::Loop &L, Candidate &C);
   void choose(llvm::Loop &L);

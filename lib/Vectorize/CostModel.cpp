@@ -23,6 +23,7 @@ static constexpr double UnknownIterations = 256;
 static constexpr double DataDependentIterations = 12;
 
 static constexpr double CyclesPerCheck = 5;
+static constexpr double CyclesPerChangeTest = 25;
 /// What handing a lane's arguments and result through memory adds to a call.
 static constexpr double LaneCallCycles = 24;
 /// For each lane's value that enters or leaves a lane loop.
@@ -141,6 +142,8 @@ void CostModel::StripCost::addAccess(const Access &A) {
 }
 
 void CostModel::StripCost::addRecurrence(const Recurrence &R) {
+  if (R.Kind == Recurrence::Steady)
+    return occupy(Unit::Integer, R.Step ? 2 : 0);
   // However short the loop, it starts by filling a whole register.
   if (R.Kind == Recurrence::Scan || R.Kind == Recurrence::Hold)
     Setup += double(Target.MVL) / Target.Lanes;
@@ -284,6 +287,11 @@ void CostModel::StripCost::add(const Step &S) {
     Slots += CyclesPerCheck;
     return;
   }
+  // The test follows its operands, and then the new value is picked out.
+  if (S.Kind == Step::CutAtChange) {
+    Stalls += Chime / 2 + CyclesPerChangeTest;
+    return;
+  }
   if (S.Kind != Step::Parallel) {
     // Nothing can issue until the new length is known.
     Stalls += (S.Kind == Step::CutAtConflict ? 2 : 1) * Chime +
@@ -299,7 +307,13 @@ void CostModel::StripCost::add(const Step &S) {
 double CostModel::strips(const StripPlan &Plan, double AccessShare) const {
   double Count = iterationsOf(Plan.root());
   double Strips = std::ceil(Count / Plan.MaxLength);
-  StripCost Strip(*this, Plan, std::ceil(Count / Strips));
+  double Length = Count / Strips;
+  // That many random numbers are records, and each wastes a part of its strip.
+  if (Plan.has(Step::CutAtChange)) {
+    Strips += std::log(Count);
+    Length = (Length + Count / Strips) / 2;
+  }
+  StripCost Strip(*this, Plan, std::ceil(Length));
   Strip.AccessShare = AccessShare;
   for (const Step &S : Plan.Steps)
     Strip.add(S);

@@ -1,5 +1,7 @@
 #include "Cuts.h"
 
+#include "SteadyValues.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 
 using namespace llvm;
@@ -82,7 +84,7 @@ static Value *countLanesBefore(Meeting Meets, const AccessPair &Pair,
 static Value *cutAtLongLoop(Loop &Inner, EmitContext &Context,
                             BodyEmitter &Body) {
   VectorBuilder &B = Context.B;
-  Value *Entering = Body.lanesIn(*Inner.getLoopPreheader());
+  Value *Entering = Body.lanesIn(Context.Plan.entryOf(Inner));
   Value *Counts = Body.countIterations(Inner);
   Value *Longest = Body.findLongestRun(Inner);
   Value *WholeLength = B.Length;
@@ -116,6 +118,8 @@ Value *vmcc::emitCut(const Step &Cut, EmitContext &Context, BodyEmitter &Body) {
     if (std::optional<Meeting> Meets = Context.Plan.findMeeting(*Cut.Pair))
       return countLanesBefore(*Meets, *Cut.Pair, Context, Body);
     return B.firstSet(findConflictingLanes(*Cut.Pair, Context, Body));
+  case Step::CutAtChange:
+    return cutAfterChange(Context, Body);
   case Step::CutAtOverlap:
     return B.CreateSelect(Body.endWatching(), B.getInt64(0), B.Length);
   case Step::CutAtLongLoop:

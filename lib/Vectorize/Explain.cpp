@@ -21,10 +21,15 @@ static std::string explainRecurrence(const Recurrence &R,
       " is a minimum or maximum",
       " only marks where an extreme is",
       " only holds the last value that it is given",
-      " is a running total"};
-  bool Scales = R.Kind == Recurrence::Scan && R.Operation == RecurKind::Mul;
-  return Names.variable(*R.Value.Current) +
-         (Scales ? " is a linear recurrence" : Roles[R.Kind].str());
+      " is a running total",
+      " is serial",
+      " is likely to change seldom, and a strip ends where it does"};
+  StringRef Role = Roles[R.Kind];
+  if (R.Kind == Recurrence::Scan && R.Operation == RecurKind::Mul)
+    Role = " is a linear recurrence";
+  if (R.Kind == Recurrence::Steady && R.Step)
+    Role = " counts on, and a strip ends where it wraps around";
+  return Names.variable(*R.Value.Current) + Role.str();
 }
 
 /// How the strips honour what one iteration leaves in memory for a later one.

@@ -1,6 +1,6 @@
 // Loops inside the vector loop. All lanes go through one in step, and a mask
-// holds those that are in it. It is entered only if some lane enters it, and
-// ends with the last lane to leave, so that a scalar load in it is safe.
+// holds those that are in it. One that makes a scalar access is entered only if
+// some lane enters it, and each ends with the last lane to leave.
 
 #include "BodyEmitter.h"
 
@@ -25,6 +25,8 @@ public:
   /// The phis through which values leave the loop, and the sunk stores, each of
   /// which stands for the last value that it would have stored.
   SmallVector<Instruction *> Results;
+  /// For a result that a lane holds from before it starts, what it starts with.
+  SmallDenseMap<Instruction *, Value *> HeldFrom;
   /// The exit blocks, where the lanes have a choice of them.
   SmallVector<BasicBlock *> Exits;
 
@@ -91,7 +93,7 @@ Value *BodyEmitter::findLongestRun(Loop &Inner) {
     Ends = B.binary(Instruction::Add, Ends,
                     B.binary(Instruction::Mul, B.lanes(), B.getInt64(Delay)));
   return B.reduce(RecurKind::SMax, B.getInt64(0), Ends,
-                  lanesIn(*Inner.getLoopPreheader()));
+                  lanesIn(Plan.entryOf(Inner)));
 }
 
 Value *BodyEmitter::InnerLoop::findActiveLanes() {
@@ -101,9 +103,12 @@ Value *BodyEmitter::InnerLoop::findActiveLanes() {
     return carry(B.maskOrAll(EntryMask), "active");
   Value *Iteration =
       Body.expand(Polynomial::symbol(Plan.Nest.symbols().counterOf(L)));
-  // A lane that has yet to start is at a negative iteration.
-  return B.both(EntryMask,
-                B.splat(B.compare(CmpInst::ICMP_ULT, Iteration, Counts)));
+  // A lane that has yet to start is at a negative iteration. Without a skew,
+  // one
+  // that skips the loop may have a negative count.
+  CmpInst::Predicate IsWithin =
+      Plan.Skews.contains(&L) ? CmpInst::ICMP_ULT : CmpInst::ICMP_SLT;
+  return B.both(EntryMask, B.splat(B.compare(IsWithin, Iteration, Counts)));
 }
 
 void BodyEmitter::InnerLoop::emitBlocks() {
@@ -139,7 +144,7 @@ Value *BodyEmitter::InnerLoop::gather(BasicBlock &Exit, Value *Start,
 }
 
 SmallVector<Value *> BodyEmitter::InnerLoop::emitResults() {
-  DenseMap<Value *, Value *> Held;
+  DenseMap<Value *, std::pair<Value *, PHINode *>> Held;
   for (PHINode &Phi : L.getHeader()->phis()) {
     if (!Plan.Live.contains(&Phi))
       continue;
@@ -147,8 +152,10 @@ SmallVector<Value *> BodyEmitter::InnerLoop::emitResults() {
     Value *Current = Body.get(&Phi);
     Value *Next = Body.get(Source);
     // A lane keeps its value before it starts and after it ends.
-    if (Mode == Lockstep::Counted && B.isVector(Current))
-      Next = Held[Source] = B.select(Active, Next, Current);
+    if (Mode == Lockstep::Counted && B.isVector(Current)) {
+      Next = B.select(Active, Next, Current);
+      Held[Source] = {Next, &Phi};
+    }
     carryOn(Current, Next);
   }
 
@@ -156,8 +163,10 @@ SmallVector<Value *> BodyEmitter::InnerLoop::emitResults() {
   for (Instruction *Taker : Results) {
     auto *Phi = dyn_cast<PHINode>(Taker);
     Value *Taken = Taker->getOperand(0);
-    Value *Result = Held.lookup(Taken);
-    if (!Result)
+    auto [Result, Holder] = Held.lookup(Taken);
+    if (Result)
+      HeldFrom[Taker] = Holder->getIncomingValueForBlock(L.getLoopPreheader());
+    else
       Result =
           gather(Phi ? *Phi->getParent() : *L.getExitBlock(),
                  Constant::getNullValue(Taken->getType()), [&](Value *From) {
@@ -183,12 +192,24 @@ Value *BodyEmitter::InnerLoop::emitGoesOn(Value *NextCounter) {
   return B.any(Staying);
 }
 
+/// Whether a step that no lane takes does nothing.
+static bool masksEverything(const Loop &L, const StripPlan &Plan) {
+  return L.isInnermost() && all_of(L.blocks(), [&](BasicBlock *BB) {
+           return all_of(*BB, [&](Instruction &I) {
+             return !Plan.Live.contains(&I) || !needsMask(I) ||
+                    Plan.Varying.contains(&I);
+           });
+         });
+}
+
 Value *BodyEmitter::InnerLoop::emitIsEntered(Value *Uniform) {
   if (Mode == Lockstep::Counted) {
     Counts = Body.countIterations(L);
     Steps = Body.Context.LongestRuns.lookup(&L);
     if (!Steps)
       Steps = Body.findLongestRun(L);
+    if (masksEverything(L, Plan))
+      return Uniform;
     return B.both(Uniform, B.CreateICmpSGT(Steps, B.getInt64(0)));
   }
   bool MayBeEmpty = EntryMask && Plan.isMasked(*L.getLoopPreheader());
@@ -232,12 +253,16 @@ SmallVector<Value *> BodyEmitter::InnerLoop::emit() {
 
 void BodyEmitter::emitLoop(Loop &L) {
   Context.locate(L.getStartLoc());
-  Predicate Entry = predicateOf(*L.getLoopPreheader());
+  Predicate Entry =
+      predicateOf(isForOneLane() ? *L.getLoopPreheader() : Plan.entryOf(L));
   InnerLoop Inner(*this, L, Entry.Mask);
-  SmallVector<Value *> Left =
-      emitIf(Inner.emitIsEntered(Entry.Uniform), [&] { return Inner.emit(); });
-  for (auto [Taker, Result] : zip(Inner.Results, Left))
+  Value *IsEntered = Inner.emitIsEntered(Entry.Uniform);
+  SmallVector<Value *> Left = emitIf(IsEntered, [&] { return Inner.emit(); });
+  for (auto [Taker, Result] : zip(Inner.Results, Left)) {
     Values[Taker] = Result;
+    if (Value *Start = Inner.HeldFrom.lookup(Taker); Start && !IsEntered)
+      Merged[Result] = {predicateOf(*L.getLoopPreheader()), get(Start)};
+  }
   for (auto [Exit, Lanes] :
        zip(Inner.Exits, drop_begin(Left, Inner.Results.size())))
     Predicates[Exit] = {nullptr, Lanes};

@@ -85,6 +85,10 @@ Predicate BodyEmitter::predicateOf(BasicBlock &BB) {
   return Predicates[&BB] = P;
 }
 
+bool BodyEmitter::isMerged(Predicate P, Value *Taken, Value *Otherwise) const {
+  return Merged.lookup(Taken) == std::pair(P, Otherwise);
+}
+
 Value *BodyEmitter::choose(Instruction &Choice, ValueFn Arm) {
   if (auto *Select = dyn_cast<SelectInst>(&Choice)) {
     Value *IfTrue = Arm(Select->getTrueValue());
@@ -105,6 +109,8 @@ Value *BodyEmitter::choose(Instruction &Choice, ValueFn Arm) {
       continue;
     Predicate P = predicateOfEdge(*From, BB);
     Value *Taken = Arm(Incoming);
+    if (isMerged(P, Taken, Result))
+      P = {};
     if (P.Mask && ArrivalVaries)
       Taken = B.select(P.Mask, Taken, Result);
     Result = P.Uniform ? B.select(P.Uniform, Taken, Result) : Taken;
@@ -131,13 +137,13 @@ BodyEmitter::emitIf(Value *Condition,
     Type *Ty = Result->getType();
     if (Ty->isVoidTy())
       continue;
-    PHINode *Merged = B.CreatePHI(Ty, 2);
-    Merged->addIncoming(Result, Then);
+    PHINode *Either = B.CreatePHI(Ty, 2);
+    Either->addIncoming(Result, Then);
     // A mask must be clear: it says which lanes took a way out of a loop.
-    Merged->addIncoming(Ty->isIntOrIntVectorTy(1) ? Constant::getNullValue(Ty)
+    Either->addIncoming(Ty->isIntOrIntVectorTy(1) ? Constant::getNullValue(Ty)
                                                   : PoisonValue::get(Ty),
                         Before);
-    Result = Merged;
+    Result = Either;
   }
   return Results;
 }

@@ -27,6 +27,9 @@ bool RecurrenceEmitter::tiesMatter() const {
 }
 
 RecurrenceState RecurrenceEmitter::begin() {
+  // A variable that is not yet set must at least equal itself.
+  if (R.Kind == Recurrence::Steady)
+    return {B.CreateFreeze(Start)};
   if (!R.isPrivatizable())
     return {Start};
   if (R.Kind == Recurrence::Reduction &&
@@ -38,23 +41,22 @@ RecurrenceState RecurrenceEmitter::begin() {
   return {B.splat(Start), IsStamped ? B.splat(B.getInt64(-1)) : nullptr};
 }
 
-/// Makes the choices that lead to \p V, with \p Leaf for what they choose from.
-Value *RecurrenceEmitter::chooseLeaf(BodyEmitter &Body, Value *V, LeafFn Leaf) {
+Value *vmcc::chooseOutcome(const Recurrence &R, BodyEmitter &Body,
+                           BodyEmitter::ValueFn Leaf) {
   DenseMap<Value *, Value *> Chosen;
   std::function<Value *(Value *)> Choose = [&](Value *Link) {
     if (Value *Known = Chosen.lookup(Link))
       return Known;
-    Value *Result =
-        R.inChain(Link) && Link != R.Value.Current && !getChoices(Link).empty()
-            ? Body.choose(*cast<Instruction>(Link), Choose)
-            : Leaf(Link);
+    Value *Result = R.isChoice(Link)
+                        ? Body.choose(*cast<Instruction>(Link), Choose)
+                        : Leaf(Link);
     return Chosen[Link] = Result;
   };
-  return Choose(V);
+  return Choose(R.Value.Next);
 }
 
 Value *RecurrenceEmitter::findUpdatedLanes(BodyEmitter &Body) {
-  return chooseLeaf(Body, R.Value.Next, [&](Value *Leaf) -> Value * {
+  return chooseOutcome(R, Body, [&](Value *Leaf) -> Value * {
     auto *MinMax = dyn_cast<MinMaxIntrinsic>(Leaf);
     if (R.Kind != Recurrence::Extreme || !MinMax || !R.inChain(Leaf))
       return B.getInt1(Leaf != R.Value.Current);
@@ -122,7 +124,7 @@ Value *RecurrenceEmitter::reduceInOrder(BodyEmitter &Body, Value *Before) {
 /// that an earlier lane wrote.
 Value *RecurrenceEmitter::fillForward(BodyEmitter &Body, Value *Before) {
   Value *Updated = findUpdatedLanes(Body);
-  Value *New = chooseLeaf(Body, R.Value.Next, [&](Value *Leaf) {
+  Value *New = chooseOutcome(R, Body, [&](Value *Leaf) {
     return Leaf == R.Value.Current ? Constant::getNullValue(Leaf->getType())
                                    : Body.get(Leaf);
   });
@@ -147,6 +149,11 @@ void RecurrenceEmitter::enter(BodyEmitter &Body, RecurrenceState State) {
     break;
   case Recurrence::Scan:
     Lanes = scan(Body, State.Value);
+    break;
+  case Recurrence::Steady:
+    Context.SteadyValues[&R] = State.Value;
+    if (R.Step)
+      Lanes = scan(Body, State.Value);
     break;
   case Recurrence::OrderedReduction:
     // Nothing reads the running values, and only the last is made.

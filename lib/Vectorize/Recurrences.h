@@ -37,9 +37,6 @@ public:
                       const Recurrence &KeyRecurrence);
 
 private:
-  using LeafFn = BodyEmitter::ValueFn;
-
-  llvm::Value *chooseLeaf(BodyEmitter &Body, llvm::Value *V, LeafFn Leaf);
   llvm::Value *findUpdatedLanes(BodyEmitter &Body);
   llvm::Value *reduceInOrder(BodyEmitter &Body, llvm::Value *Before);
   llvm::Value *fillForward(BodyEmitter &Body, llvm::Value *Before);
@@ -57,6 +54,11 @@ private:
   const Recurrence &R;
   llvm::Value *Start;
 };
+
+/// Makes the choices that lead to the next value of \p R, with what \p Leaf
+/// gives in place of each value that they choose from.
+llvm::Value *chooseOutcome(const Recurrence &R, BodyEmitter &Body,
+                           BodyEmitter::ValueFn Leaf);
 
 } // namespace vmcc
 

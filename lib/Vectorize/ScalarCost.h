@@ -23,9 +23,9 @@ struct ScalarCost {
   double Latency;
 };
 
-/// In cycles, for \p L without the loops inside it. \p Nest,
-/// which may be null, has \p L as its root, and \p Pairs are its own. Only
-/// those instructions count that \p Includes accepts.
+/// In cycles, for \p L without the loops inside it. \p Nest, which may be null,
+/// has \p L as its root, and \p Pairs are its own. Only those instructions
+/// count that \p Includes accepts.
 ScalarCost estimateScalarCost(
     const llvm::Loop &L, const NestModel *Nest,
     llvm::ArrayRef<AccessPair> Pairs, FunctionAnalyses &Analyses,

@@ -23,8 +23,7 @@ public:
                                        : R.Value.Current->getType()) {}
 
   /// What each lane starts with, given that the first starts with \p Before.
-  /// The
-  /// second is what it ends with, if that is found on the way.
+  /// The second is what it ends with, if that is found on the way.
   std::pair<Value *, Value *> run(Value *Before, unsigned MaxLength);
 
 private:

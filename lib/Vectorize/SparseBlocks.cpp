@@ -15,9 +15,7 @@ static constexpr unsigned MinChimes = 8;
 static constexpr unsigned IndexedAccessChimes = 2;
 
 static Instruction *getPlainInstruction(const Step &S, const StripPlan &Plan) {
-  auto *I = S.Kind == Step::Parallel
-                ? dyn_cast<Instruction *>(S.Operations.front())
-                : nullptr;
+  Instruction *I = S.instruction();
   const Access *A = I ? Plan.Nest.accessOf(*I) : nullptr;
   if (!I || isa<PHINode>(I) || Plan.recurrenceOf(I) || (A && A->PrivateTo) ||
       I->getType()->isIntegerTy(1) || Plan.SunkStores.contains(I) ||

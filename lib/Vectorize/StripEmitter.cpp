@@ -31,16 +31,16 @@ using namespace vmcc;
 
 /// Strips shorter than this lose to scalar code.
 static constexpr int64_t MinUsefulLength = 4;
-/// The lanes by which conflicts may hold strips below that, all told, before
-/// the original loop takes over.
-static constexpr int64_t ConflictAllowance = 16;
-/// Many searches end early, so the first strip of one is short.
+/// The lanes by which conflicts and changes may hold strips below that, all
+/// told, before the original loop takes over.
+static constexpr int64_t ShortfallAllowance = 16;
+/// Many searches end early, and records fall early, so their first strip is
+/// short.
 static constexpr int64_t FirstSearchLength = 16;
 
 /// Whether the original loop may have to finish what the strips began.
 static bool mayResume(const StripPlan &Plan) {
-  return Plan.isSearch() || Plan.has(Step::CutAtConflict) ||
-         Plan.has(Step::CutAtOverlap);
+  return Plan.isSearch() || Plan.mayGiveUp() || Plan.has(Step::CutAtOverlap);
 }
 
 bool vmcc::keepsOriginalLoop(const StripPlan &Plan) {
@@ -61,8 +61,7 @@ private:
     return B.CreateBinaryIntrinsic(Intrinsic::umin, X, Y);
   }
   bool isCut() const {
-    return Plan.isSearch() || Plan.has(Step::CutAtConflict) ||
-           Plan.has(Step::CutAtLongLoop);
+    return Plan.isSearch() || Plan.mayGiveUp() || Plan.has(Step::CutAtLongLoop);
   }
   Value *emitEntryTest();
   Value *emitLimit(const Lead &L);
@@ -133,7 +132,9 @@ Value *StripEmitter::emitFirstLength() {
   if (!isCut())
     return B.CreateAdd(B.CreateURem(B.CreateSub(Count, One), MaxLength), One);
   Value *Length = Count ? umin(Count, MaxLength) : MaxLength;
-  return Plan.isSearch() ? umin(Length, B.getInt64(FirstSearchLength)) : Length;
+  return Plan.isSearch() || Plan.has(Step::CutAtChange)
+             ? umin(Length, B.getInt64(FirstSearchLength))
+             : Length;
 }
 
 Value *StripEmitter::emitStartOf(const Recurrence &R) {
@@ -174,6 +175,7 @@ void StripEmitter::emitSteps(BodyEmitter &Body, LaneLoops &Serial,
       stopAfter(emitCut(S, Context, Body), Now);
       break;
     case Step::CutAtConflict:
+    case Step::CutAtChange:
     case Step::CutAtLongLoop:
       B.Length = emitCut(S, Context, Body);
       break;
@@ -183,11 +185,10 @@ void StripEmitter::emitSteps(BodyEmitter &Body, LaneLoops &Serial,
       });
       break;
     case Step::Parallel:
-      Operation Op = S.Operations.front();
-      if (const Recurrence *R = Plan.recurrenceOf(dyn_cast<Instruction *>(Op)))
+      if (const Recurrence *R = Plan.recurrenceOf(S.instruction()))
         Recurrences[IndexOf(R)].enter(Body, Now.States[IndexOf(R)]);
       else
-        Body.emit(Op);
+        Body.emit(S.Operations.front());
       break;
     }
   }
@@ -197,7 +198,7 @@ Value *StripEmitter::emitGoesOn(Value *NextFirst) {
   Value *GoesOn = Count ? B.CreateICmpNE(NextFirst, Count) : B.getTrue();
   if (Plan.isSearch())
     GoesOn = B.CreateAnd(B.CreateNot(FoundExit), GoesOn);
-  if (!Plan.has(Step::CutAtConflict))
+  if (!Plan.mayGiveUp())
     return GoesOn;
 
   PHINode *Allowance = PHINode::Create(B.getInt64Ty(), 2, "allowance");
@@ -205,7 +206,7 @@ Value *StripEmitter::emitGoesOn(Value *NextFirst) {
   int64_t Useful = std::min<int64_t>(MinUsefulLength, Plan.MaxLength);
   Value *Left =
       B.CreateAdd(Allowance, B.CreateSub(B.Length, B.getInt64(Useful)));
-  Allowance->addIncoming(B.getInt64(ConflictAllowance),
+  Allowance->addIncoming(B.getInt64(ShortfallAllowance),
                          Header->getSinglePredecessor());
   Allowance->addIncoming(Left, B.GetInsertBlock());
   return B.CreateAnd(B.CreateICmpSGE(Left, B.getInt64(0)), GoesOn);
@@ -235,9 +236,12 @@ void StripEmitter::emitLoop(Progress Initial) {
   Progress Next{B.CreateNUWAdd(Now.First, B.Length), {}};
   for (auto [Emitter, State] : zip(Recurrences, Now.States)) {
     const Recurrence &R = Emitter.recurrence();
-    Next.States.push_back(R.isPrivatizable()
-                              ? Emitter.advance(Body, State, Now.First)
-                              : RecurrenceState{Serial.lastOf(R.Value.Next)});
+    if (R.isPrivatizable())
+      Next.States.push_back(Emitter.advance(Body, State, Now.First));
+    else if (R.Kind == Recurrence::Steady)
+      Next.States.push_back({Context.SteadyValues.at(&R)});
+    else
+      Next.States.push_back({Serial.lastOf(R.Value.Next)});
   }
   Value *NextLength = MaxLength;
   if (isCut()) {
@@ -380,7 +384,7 @@ void StripEmitter::emit() {
                  MDBuilder(B.getContext()).createLikelyBranchWeights());
   Entry->eraseFromParent();
   // A loop that seldom runs is not worth the space of unrolling.
-  if (!Plan.has(Step::CutAtConflict) && Plan.Leads.empty())
+  if (!Plan.mayGiveUp() && Plan.Leads.empty())
     for (Loop *L : Plan.Nest.loops())
       L->setLoopAlreadyUnrolled();
 }

@@ -3,6 +3,7 @@
 #include "Explain.h"
 #include "Operations.h"
 #include "vmcc/Plan/Sketch.h"
+#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,7 +13,9 @@ using namespace vmcc;
 
 LoopRecord *Verdicts::recordOf(const Loop &L) {
   DebugLoc Start = L.getStartLoc();
-  return Start ? &Report.get(*Start) : nullptr;
+  if (!Start || getBooleanLoopAttribute(&L, loop_attribute::Fallback))
+    return nullptr;
+  return &Report.get(*Start);
 }
 
 void Verdicts::noteRewriting(const Loop &L, StringRef Transformation,

@@ -15,7 +15,8 @@ public:
   Verdicts(LoopReport &Report, const SourceNames &Names)
       : Report(Report), Names(Names) {}
 
-  /// Null for a loop that has no place in the source, as one made of gotos.
+  /// Null for a loop that has no place in the source, as one made of gotos, and
+  /// for a fallback.
   LoopRecord *recordOf(const llvm::Loop &L);
 
   /// What was done to a loop before it was planned, and shows in its verdict.

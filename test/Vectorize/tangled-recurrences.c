@@ -52,7 +52,7 @@ APART double kernel_alternating(int n, double *a, double sign)
 
 // A value can be both below `low` and above `high`, so the `else` matters.
 // CHECK-LABEL: kernel_crossed_bounds
-// CHECK-NOT: {{^}}vector:
+// CHECK-NOT: minimum or maximum
 APART void kernel_crossed_bounds(int n, const double *a)
 {
     double low = INFINITY, high = -INFINITY;
@@ -66,7 +66,7 @@ APART void kernel_crossed_bounds(int n, const double *a)
 
 // The element at `best` changes after it is chosen.
 // CHECK-LABEL: kernel_key_is_overwritten
-// CHECK-NOT: {{^}}vector:
+// CHECK-NOT: position of an extreme
 APART int kernel_key_is_overwritten(int n, double *a)
 {
     int best = 0;

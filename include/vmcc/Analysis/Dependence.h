@@ -21,6 +21,8 @@ struct Dependence {
   DistanceVector Distances;
 
   KindType kind() const;
+  /// "flow", "anti" or "output".
+  llvm::StringRef kindName() const;
   /// The index in Distances of the loop that carries it, if any does.
   std::optional<unsigned> carrierLevel() const;
   /// The loop that carries it, or null.

@@ -41,6 +41,9 @@ struct Recurrence {
     Scan,
     /// None of these.
     Serial,
+    /// A Serial or held one that a plan takes to stay as it is, or to move by
+    /// Step, until a test finds otherwise.
+    Steady,
   };
 
   Carried Value;
@@ -52,7 +55,8 @@ struct Recurrence {
   llvm::CmpInst::Predicate Predicate = llvm::CmpInst::BAD_ICMP_PREDICATE;
   llvm::CmpInst *Comparison = nullptr;
   llvm::Instruction *Key = nullptr;
-  /// For an integer Scan, what each iteration adds, if that is affine.
+  /// For an integer Scan, what each iteration adds, if that is affine. For a
+  /// Steady counter, what most do.
   std::optional<Polynomial> Step = {};
   /// Whether a NaN replaces an Extreme, and is replaced in turn. It is then
   /// privatizable only up to the first NaN.
@@ -64,6 +68,10 @@ struct Recurrence {
     auto *I = llvm::dyn_cast<llvm::Instruction>(V);
     return I && Chain.contains(I);
   }
+  /// Whether \p V is a link of the chain that only picks among other values.
+  bool isChoice(llvm::Value *V) const;
+  /// Whether the chain passes through no loop inside the root of \p Nest.
+  bool staysIn(const NestModel &Nest) const;
   /// Whether each lane or thread can keep its own, to be combined at the end.
   bool isPrivatizable() const {
     return Kind == Reduction || Kind == LastValue || Kind == Extreme ||
@@ -85,6 +93,14 @@ std::vector<Recurrence> classifyRecurrences(const NestModel &Nest,
 /// The one associative operation by which the chain of \p R takes in other
 /// values, if it does nothing else. It may still have readers.
 llvm::RecurKind findAccumulation(const Recurrence &R);
+
+/// What nearly every iteration is likely to add to \p R, often nothing, if
+/// there is reason to think so.
+std::optional<int64_t> guessUsualStep(const Recurrence &R,
+                                      const NestModel &Nest);
+
+/// The associative operation that \p I is, or for a difference that of the sum.
+llvm::RecurKind getOperation(const llvm::Instruction &I);
 
 /// The alternatives of a select or a phi; empty for any other value.
 llvm::SmallVector<llvm::Value *, 2> getChoices(llvm::Value *V);

@@ -35,6 +35,8 @@ struct Step {
     /// The strip ends before the first lane in which Pair->First touches what
     /// Pair->Second touched in an earlier lane.
     CutAtConflict,
+    /// The strip ends with the first lane that changes a steady value.
+    CutAtChange,
     /// A lane in which the loop that Test ends runs far longer than in the
     /// others gets a strip to itself.
     CutAtLongLoop,
@@ -46,6 +48,13 @@ struct Step {
   llvm::SmallVector<Operation, 1> Operations = {};
   llvm::Instruction *Test = nullptr;
   const AccessPair *Pair = nullptr;
+
+  /// What a Parallel step runs, unless that is a loop. Otherwise null.
+  llvm::Instruction *instruction() const {
+    return Kind == Parallel
+               ? llvm::dyn_cast<llvm::Instruction *>(Operations.front())
+               : nullptr;
+  }
 };
 
 /// How far the second of two accesses with one stride is ahead of the first.
@@ -102,8 +111,8 @@ struct StripPlan {
   /// Inner loops in which each lane starts this many iterations after the one
   /// before it, so that the lanes form a wavefront.
   llvm::SmallMapVector<const llvm::Loop *, int64_t, 1> Skews;
-  /// Loads and divisions that run ahead of an exit, and end the strip where
-  /// they would fault.
+  /// Loads and divisions that run ahead of an exit or of a change, and end the
+  /// strip where they would fault.
   llvm::SmallPtrSet<const llvm::Instruction *, 2> AheadOfExit;
   /// Indirect loads in inner loops, each with a store that it is taken to miss.
   llvm::SmallVector<const AccessPair *, 0> Watched;
@@ -137,6 +146,12 @@ struct StripPlan {
   bool isSearch() const;
   bool has(Step::KindType Kind) const;
   bool has(Recurrence::KindType Kind) const;
+  /// Whether the data may cut most strips so short that scalar code is faster.
+  bool mayGiveUp() const {
+    return has(Step::CutAtConflict) || has(Step::CutAtChange);
+  }
+  /// Whether \p I runs one lane at a time.
+  bool isSerial(llvm::Instruction &I) const;
   /// Whether it rests on a remedy of Strategy::Shorten.
   bool shortensStrips(unsigned MachineLength) const;
   /// The closed form of \p V if it is an induction, or null.
@@ -173,6 +188,9 @@ struct StripPlan {
   /// Whether the skew of \p Inner does more than align a triangle.
   bool isWavefront(const llvm::Loop &Inner) const;
   Lockstep lockstepOf(const llvm::Loop &Inner) const;
+  /// The block whose lanes go into \p Inner: its preheader, or the guard before
+  /// that, if the guard turns away just the lanes whose count is not positive.
+  llvm::BasicBlock &entryOf(const llvm::Loop &Inner) const;
 };
 
 /// Whether \p I may trap or has an effect, and so needs its lanes' mask.
@@ -196,6 +214,8 @@ enum class Strategy : uint8_t {
   Shorten,
   /// Leave it to a Serial step.
   Distribute,
+  /// As Shorten, and take a value that seldom changes to be steady.
+  Speculate,
 };
 
 /// The inner loops that are one iteration shorter in each lane than in the one

@@ -76,6 +76,36 @@ def both_extremes(b: Builder) -> Body:
     return [block(f"if ({value} < {low})", [*arm(low), Statement(second), *arm(high)])]
 
 
+@kind(3)
+def steady_value(b: Builder) -> Body:
+    """A record that the loop reads, or one that is taken in any case until a flag is set."""
+    value = b.element()
+    best = b.local(value.type, initial=1)
+    test = f"{value} {b.random.choice(['<', '>', '>=', '!='])} {best}"
+    update = [b.assign(best, value)]
+    if b.chance(0.5):
+        at = b.local(INT, initial=-1)
+        test = b.random.choice([f"{at} < 0 || {test}", f"{at} < 0 && {test}"])
+        update.append(b.assign(at, b.counter_value()))
+    body = sometimes(b, [block(f"if ({test})", update)])
+    return b.random.sample([*body, store(b, b.extend(best))], 2) if b.chance(0.6) else body
+
+
+@kind(1.5)
+def ring_counter(b: Builder) -> Body:
+    size = b.random.choice([17, 40, 150])
+    at = b.local(b.random.choice([INT, UNSIGNED, LONG]), initial=b.random.randrange(size))
+    steps = [
+        f"if (++{at} == {size}) {at} = 0;",
+        f"{at} = ({at} + {b.random.randint(1, 3)}) % {size};",
+        f"{at} = {at} ? {at} - 1 : {size - 1};",
+    ]
+    ring = b.new_array(b.main_type, Layout.POINTER)
+    cell = b.at(ring, Index(at.text, ((0, size - 1),) * CALLS))
+    use = b.assign(cell, b.expression(1)) if b.chance(0.4) else store(b, b.extend(cell))
+    return b.random.sample([use, Statement(b.random.choice(steps))], 2)
+
+
 @kind(1)
 def alternating(b: Builder) -> Body:
     flipping = b.local(b.random.choice([UNSIGNED, b.main_type]), initial=3)
