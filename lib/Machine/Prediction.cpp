@@ -165,7 +165,7 @@ std::vector<Cycle> Pipeline::scheduleElements(const Step &S, unsigned Length) {
       Start = std::max(Start, Ready);
 
   if (S.Op->isVectorAccess()) {
-    bookStream(Memory, M, S.Accesses, Now, Starts);
+    bookStream(Memory, S.Accesses, Starts, Now);
     return Starts;
   }
   unsigned Width = S.Op->IsSerial ? 1 : M.Lanes;

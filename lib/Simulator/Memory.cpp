@@ -73,6 +73,30 @@ bool Memory::isLive(const Mapping &M, uint64_t Offset, uint64_t Size) const {
   return Live == 0xff;
 }
 
+Memory::Extent Memory::findExtent(Address Addr, Access Kind) const {
+  const Mapping &M = getMapping(Addr);
+  Address Begin = M.Begin, Limit = M.Begin + M.Size;
+  auto Narrow = [&](Address From, Address To) {
+    Begin = std::max(Begin, From);
+    Limit = std::min(Limit, To);
+  };
+  if (M.liveBits()) {
+    auto Next = Objects.upper_bound(Addr);
+    if (Next == Objects.begin() || !std::prev(Next)->second.Live)
+      return {};
+    const auto &[Start, Found] = *std::prev(Next);
+    Narrow(Start, Start + Found.Size);
+  } else if (CheckObjects) {
+    Narrow(StackPointer, Limit);
+  }
+  if (Kind == Access::Write && ReadOnlyBegin != ReadOnlyEnd)
+    Addr < ReadOnlyBegin ? Narrow(Begin, ReadOnlyBegin)
+                         : Narrow(ReadOnlyEnd, Limit);
+  if (Begin >= Limit)
+    return {};
+  return {Begin, Limit - Begin, M.bytes() + (Begin - M.Begin)};
+}
+
 void Memory::setLive(Address Begin, uint64_t Size, bool Live) {
   const Mapping &M = getMapping(Begin);
   uint8_t *Bits = M.liveBits();

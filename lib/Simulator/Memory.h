@@ -76,6 +76,16 @@ public:
     return M.bytes() + Offset;
   }
 
+  /// A run of bytes that may all be accessed, and the host's view of them.
+  struct Extent {
+    Address Begin = 0;
+    uint64_t Size = 0;
+    uint8_t *Bytes = nullptr;
+  };
+  /// The region or live object around \p Addr, so that one look serves all the
+  /// elements of a vector. It may be empty, or not hold \p Addr.
+  Extent findExtent(Address Addr, Access Kind) const;
+
   /// As find(), but a refusal ends the run with its cause.
   uint8_t *require(Address Addr, uint64_t Size, Access Kind,
                    uint64_t Alignment = 1) const {

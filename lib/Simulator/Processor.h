@@ -18,9 +18,9 @@ public:
 
   void addListener(Listener &L) { Listeners.push_back(&L); }
 
-  /// Runs from the step \p Entry until the program ends or fails.
   /// Makes Ctrl-C end the run as a fault does, so that it can be reported on.
   static void stopAtInterrupt();
+  /// Runs from the step \p Entry until the program ends or fails.
   void run(uint32_t Entry, Cycle MaxCycles);
 
   const Profile &profile() const { return Totals; }

@@ -16,7 +16,7 @@ using vmips::Operation;
 
 Timing::Timing(const State &CPU)
     : CPU(CPU), M(CPU.Parameters), Scalars(CPU.Scalar.size()), Memory(M),
-      Entered(M.MVL) {
+      Entered(M.MVL), Words(M.MVL) {
   for (Schedule &Register : Vectors)
     Register.Ready.resize(M.MVL);
   for (unsigned U = 0; U != NumUnits; ++U)
@@ -89,36 +89,51 @@ Timing::Flow Timing::findFlow(const Step &S, const uint64_t *Mask,
                               unsigned Length, Cycle Start) {
   Flow F = {Start, Start + countBeats(Length) - 1, /*IsSteady=*/true};
   bool IsMemory = S.Info->ExecutionUnit == Unit::Memory;
-  if (!listLateSources(S, Length, F)) {
+  Lateness Operands = listLateSources(S, Length, F);
+  if (Operands == Lateness::None) {
     if (IsMemory ? tryBookSteadily(S, Mask, Length, F) : !S.Info->IsSerial)
       return F;
     std::fill_n(Entered.begin(), Length, 0);
   }
-  if (M.Lanes == 1 || S.Info->IsSerial)
-    IsMemory ? paceElements<true, true>(S, Mask, Length, F)
-             : paceElements<false, true>(S, Mask, Length, F);
-  else
-    IsMemory ? paceElements<true, false>(S, Mask, Length, F)
-             : paceElements<false, false>(S, Mask, Length, F);
-  return F;
+
+  // What left one unit in its lanes can enter another in the same cycles.
+  bool FollowsOperands =
+      Operands == Lateness::Whole && Entered[0] >= Start && !S.Info->IsSerial;
+  Entered[0] = std::max(Entered[0], Start);
+  Banks::Delay Waited;
+  if (IsMemory)
+    Waited = bookElements(S, Mask, Length);
+  else if (!FollowsOperands)
+    paceElements(S, Length);
+
+  // Of the time lost to late operands, the banks get what the operands blame
+  // on them.
+  Cycle Beats = S.Info->IsSerial ? Length : countBeats(Length);
+  Cycle Last = Entered[Length - 1];
+  Cycle Lost = Last - Start - (Beats - 1) * getPace(S);
+  return {Entered[0], Last, !S.Info->IsSerial && isAtFullRate(Length),
+          Waited.OfFirst, std::min(Lost, Waited.Total + F.LastBankDelay)};
 }
 
 /// If an operand may not keep up with the full rate, puts in Entered the cycle
 /// at which each element has all its operands.
-bool Timing::listLateSources(const Step &S, unsigned Length, Flow &F) {
-  bool Found = false;
+Timing::Lateness Timing::listLateSources(const Step &S, unsigned Length,
+                                         Flow &F) {
+  Lateness Found = Lateness::None;
+  Cycle *Cycles = Entered.data();
   for (uint8_t Index : getVectorSources(S)) {
     const Schedule &Source = Vectors[Index];
     if (Source.NumListed == 0 || Source.Done.At <= F.First)
       continue;
     unsigned Count = std::min(Length, Source.NumListed);
-    if (std::exchange(Found, true)) {
+    const Cycle *Ready = Source.Ready.data();
+    if (Found == Lateness::None)
+      std::fill_n(std::copy_n(Ready, Count, Cycles), Length - Count, 0);
+    else
       for (unsigned I = 0; I != Count; ++I)
-        Entered[I] = std::max(Entered[I], Source.Ready[I]);
-    } else {
-      Cycle *Rest = std::copy_n(Source.Ready.data(), Count, Entered.data());
-      std::fill_n(Rest, Length - Count, 0);
-    }
+        Cycles[I] = std::max(Cycles[I], Ready[I]);
+    Found =
+        std::max(Found, Count == Length ? Lateness::Whole : Lateness::Partial);
     F.LastBankDelay = std::max(F.LastBankDelay, Source.Done.BankDelay);
   }
   return Found;
@@ -167,50 +182,46 @@ bool Timing::tryBookSteadily(const Step &S, const uint64_t *Mask,
   return true;
 }
 
-/// Entered holds each element's earliest cycle, and gets its actual one.
-template <bool IsMemory, bool HasOneLane>
-void Timing::paceElements(const Step &S, const uint64_t *Mask, unsigned Length,
-                          Flow &F) {
-  const unsigned Lanes = HasOneLane ? 1 : M.Lanes;
-  const Cycle Pace = getPace(S), Issued = Now - 1;
-  const bool IsStore = S.Info->isStore();
-  Cycle *Cycles = Entered.data();
-  Cycle Current = F.First - Pace, BankDelay = 0;
-  unsigned InBeat = Lanes, Slips = 0;
-  uint64_t LastWord = UINT64_MAX;
+Banks::Delay Timing::bookElements(const Step &S, const uint64_t *Mask,
+                                  unsigned Length) {
+  const AccessPattern &Where = CPU.Accessed;
+  std::span<uint64_t> Touched(Words.data(), Length);
+  if (Where.IsIndexed)
+    std::transform(Where.Addresses.data(), Where.Addresses.data() + Length,
+                   Touched.data(), Banks::getWord);
+  else
+    for (Address Next = Where.Base, Stride = Where.Stride;
+         uint64_t &Word : Touched)
+      Word = Banks::getWord(std::exchange(Next, Next + Stride));
+  if (Mask)
+    for (unsigned I = 0; I != Length; ++I)
+      Touched[I] |= Mask[I] - 1; // Makes a masked-off one Banks::NoAccess.
+  return Memory.book(Touched, S.Info->isStore(), {Entered.data(), Length},
+                     Now - 1);
+}
 
+void Timing::paceElements(const Step &S, unsigned Length) {
+  const unsigned Lanes = S.Info->IsSerial ? 1 : M.Lanes;
+  const Cycle Pace = getPace(S);
+  Cycle *Cycles = Entered.data(), At = 0;
   for (unsigned I = 0; I != Length; ++I) {
-    if (HasOneLane || InBeat == Lanes) {
-      Current += Pace;
-      InBeat = 0;
-    }
-    Cycle At = std::max(Current, Cycles[I]);
-    if (IsMemory && (!Mask || Mask[I])) {
-      uint64_t Word = Banks::getWord(CPU.Accessed[I]);
-      Cycle Wanted = At;
-      if (std::exchange(LastWord, Word) == Word)
-        Memory.share(At);
-      else
-        At = Memory.book(Word, IsStore, Wanted, Issued);
-      BankDelay += At - Wanted;
-      if (I == 0)
-        F.FirstBankDelay = BankDelay;
-    }
-    if (!HasOneLane) {
-      Slips += I != 0 && At != Current;
-      InBeat = At == Current ? InBeat + 1 : 1;
-    }
-    Cycles[I] = Current = At;
+    At = std::max(At, Cycles[I]);
+    if (I >= Lanes)
+      At = std::max(At, Cycles[I - Lanes] + Pace);
+    Cycles[I] = At;
   }
+}
 
-  // Of the time lost to late operands, the banks get what the operands blame
-  // on them.
-  Cycle Duration = (HasOneLane ? Length - 1 : countBeats(Length) - 1) * Pace;
-  Cycle Lost = Current - F.First - Duration;
-  F.LastBankDelay = std::min(Lost, BankDelay + F.LastBankDelay);
-  F.First = Cycles[0];
-  F.Last = Current;
-  F.IsSteady = Pace == 1 && Slips == 0 && F.Last - F.First == Duration;
+/// No element enters early, so it is enough that the last of each beat is on
+/// time.
+bool Timing::isAtFullRate(unsigned Length) const {
+  if (Entered[Length - 1] != Entered[0] + countBeats(Length) - 1)
+    return false;
+  Cycle Due = Entered[0];
+  for (unsigned I = M.Lanes - 1; I < Length; I += M.Lanes)
+    if (Entered[I] != Due++)
+      return false;
+  return true;
 }
 
 void Timing::scheduleResult(const Step &S, const uint64_t *Mask,

@@ -76,6 +76,9 @@ private:
     Cycle FirstBankDelay = 0, LastBankDelay = 0;
   };
 
+  /// Whether operands have their cycles listed, and for how many elements.
+  enum class Lateness : uint8_t { None, Whole, Partial };
+
   void spend(Cause Why, Cycle Count, Event &E) {
     E.Spent[Why] += Count;
     Now += Count;
@@ -117,13 +120,16 @@ private:
   Cycle countBeats(unsigned Length) const {
     return M.Lanes == 1 ? Length : (Length + M.Lanes - 1) / M.Lanes;
   }
-  bool listLateSources(const Step &S, unsigned Length, Flow &F);
+  Lateness listLateSources(const Step &S, unsigned Length, Flow &F);
   bool tryBookSteadily(const Step &S, const uint64_t *Mask, unsigned Length,
                        Flow &F);
   bool isConflictFree(int64_t Stride) const;
-  template <bool IsMemory, bool HasOneLane>
-  void paceElements(const Step &S, const uint64_t *Mask, unsigned Length,
-                    Flow &F);
+  // In these two, Entered holds each element's earliest cycle, and gets its
+  // actual one.
+  Banks::Delay bookElements(const Step &S, const uint64_t *Mask,
+                            unsigned Length);
+  void paceElements(const Step &S, unsigned Length);
+  bool isAtFullRate(unsigned Length) const;
   Flow findFlow(const Step &S, const uint64_t *Mask, unsigned Length,
                 Cycle Start);
   void scheduleResult(const Step &S, const uint64_t *Mask, unsigned Length,
@@ -137,7 +143,10 @@ private:
   std::array<Schedule, vreg::Count> Vectors;
   std::array<std::vector<Moment>, NumUnits> Units;
   Banks Memory;
+  /// For each element of the instruction in hand: when it enters the unit, and
+  /// the word that it accesses.
   std::vector<Cycle> Entered;
+  std::vector<uint64_t> Words;
 };
 
 } // namespace vmcc::sim

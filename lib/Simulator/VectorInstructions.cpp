@@ -29,17 +29,33 @@ public:
   }
 
   bool isActive(unsigned I) const { return AllActive || VM[I]; }
+  /// Or the last element, if none is active.
+  unsigned findFirstActive() const {
+    unsigned I = 0;
+    while (I + 1 < Length && !isActive(I))
+      ++I;
+    return I;
+  }
 
   template <typename Body> void forEachActive(Body Run) const {
-    for (unsigned I = 0, End = Length; I != End; ++I)
-      if (isActive(I))
+    // Two loops, so that the host compiler can vectorize the usual one.
+    const size_t End = Length;
+    if (AllActive)
+      for (size_t I = 0; I != End; ++I)
         Run(I);
+    else
+      for (size_t I = 0; I != End; ++I)
+        if (VM[I])
+          Run(I);
   }
 
   /// For a result that is built aside, since it may also be a source.
   void commitActive() const {
-    for (unsigned I = 0, End = Length; I != End; ++I)
-      Result[I] = isActive(I) ? Scratch[I] : Result[I];
+    if (AllActive)
+      std::copy_n(Scratch, Length, Result);
+    else
+      for (size_t I = 0, End = Length; I != End; ++I)
+        Result[I] ^= (Result[I] ^ Scratch[I]) & -VM[I];
   }
 
   const unsigned Length;
@@ -141,64 +157,49 @@ static void findConflicts(State &CPU, const Step &S) {
 
 namespace {
 enum class Addressing : uint8_t { Unit, Strided, Indexed };
-
-/// The addresses of the lowest and highest elements of an access.
-struct Extent {
-  Address Lowest = UINT64_MAX, Highest = 0;
-  /// The bitwise or of all the addresses, as far as alignment goes.
-  Address AllBits = 0;
-};
 } // namespace
 
-static Extent locateIndexed(AccessPattern &Where, const Elements &E) {
-  Extent Reach;
-  Address Base = Where.Base, *Addresses = Where.Addresses.data();
-  E.forEachActive([&](unsigned I) {
-    Address Addr = Addresses[I] = Base + E.A[I];
-    Reach = {std::min(Reach.Lowest, Addr), std::max(Reach.Highest, Addr),
-             Reach.AllBits | Addr};
-  });
-  return Reach;
-}
-
-static Extent locateStrided(const AccessPattern &Where, unsigned Length) {
-  constexpr int64_t MaxStride = Memory::WindowSize;
-  if (Length == 0 || Where.Stride > MaxStride || Where.Stride < -MaxStride)
-    return {};
-  Address First = Where[0], Last = Where[Length - 1];
-  return {std::min(First, Last), std::max(First, Last), First | Where.Stride};
-}
-
-/// If one check can vouch for a whole access, the host's view of its extent.
-static uint8_t *findExtent(const State &CPU, Extent Reach, unsigned Size,
-                           Access Kind) {
-  uint64_t Span = Reach.Highest - Reach.Lowest;
-  // Looking at every live byte between far elements is slower than at each.
-  uint64_t MaxSpan =
-      CPU.Mem.checksObjects() ? 64 * CPU.getLength() : Memory::WindowSize;
-  if (Reach.Lowest > Reach.Highest || Span > MaxSpan ||
-      Reach.AllBits % Size != 0)
-    return nullptr;
-  return CPU.Mem.find(Reach.Lowest, Span + Size, Kind);
+/// Whether the active elements, of \p Size bytes, are all aligned and inside
+/// \p Room. Notes the addresses of an indexed access on the way.
+static bool locate(AccessPattern &Where, const Elements &E, unsigned Size,
+                   const Memory::Extent &Room) {
+  // An offset is inside if it and its distance from the last are not negative.
+  // That needs no comparison, and so the host compiler vectorizes it.
+  const Address Base = Where.Base, Begin = Room.Begin, Last = Room.Size - Size;
+  uint64_t Signs = Last, AddressBits = 0;
+  auto Check = [&](Address Addr) {
+    Signs |= (Addr - Begin) | (Last - (Addr - Begin));
+    AddressBits |= Addr;
+  };
+  if (Where.IsIndexed) {
+    E.forEachActive([&, Addresses = Where.Addresses.data(), Offsets = E.A](
+                        size_t I) { Check(Addresses[I] = Base + Offsets[I]); });
+  } else if (E.Length != 0) {
+    Check(Base);
+    Check(Where[E.Length - 1]);
+    // With the second inside too, the stride is too short to wrap around.
+    Check(Where[E.Length > 1]);
+  }
+  return static_cast<int64_t>(Signs) >= 0 && AddressBits % Size == 0;
 }
 
 /// Calls \p Move with each active element and its host address.
 template <typename T, Addressing Mode, typename Mover>
 static void transfer(State &CPU, const Step &S, const Elements &E, Access Kind,
                      Mover Move) {
+  constexpr bool IsIndexed = Mode == Addressing::Indexed;
   AccessPattern &Where = CPU.Accessed;
   const int64_t Stride =
       Mode == Addressing::Strided ? CPU.Scalar[S.Scalars[1]] : sizeof(T);
   Where.Base = CPU.Scalar[S.Scalars[0]];
   Where.Stride = Stride;
-  Where.IsIndexed = Mode == Addressing::Indexed;
-  Extent Reach = Where.IsIndexed ? locateIndexed(Where, E)
-                                 : locateStrided(Where, E.Length);
-  if (uint8_t *Lowest = findExtent(CPU, Reach, sizeof(T), Kind)) {
-    uint64_t Start = Where.Base - Reach.Lowest;
-    E.forEachActive([=, Offsets = E.A](unsigned I) {
-      Move(I, Lowest + (Start + (Mode == Addressing::Indexed ? Offsets[I]
-                                                             : I * Stride)));
+  Where.IsIndexed = IsIndexed;
+  Memory::Extent Room = CPU.Mem.findExtent(
+      Where.Base + (IsIndexed ? E.A[E.findFirstActive()] : 0), Kind);
+  if (locate(Where, E, sizeof(T), Room)) {
+    uint64_t Start = Where.Base - Room.Begin;
+    E.forEachActive([=, Offsets = E.A](size_t I) {
+      Move(I, Room.Bytes + (Start + (IsIndexed ? Offsets[I] : I * Stride)));
     });
     return;
   }
@@ -222,7 +223,7 @@ template <typename T, Addressing Mode>
 static void load(State &CPU, const Step &S) {
   Elements E(CPU, S);
   transfer<T, Mode>(CPU, S, E, Access::Read,
-                    [Result = E.Result](unsigned I, const uint8_t *Bytes) {
+                    [Result = E.Result](size_t I, const uint8_t *Bytes) {
                       T Value;
                       std::memcpy(&Value, Bytes, sizeof(T));
                       Result[I] = toBits(Value);
@@ -234,7 +235,7 @@ static void store(State &CPU, const Step &S) {
   Elements E(CPU, S);
   const uint64_t *Values = Mode == Addressing::Indexed ? E.B : E.A;
   transfer<T, Mode>(CPU, S, E, Access::Write,
-                    [Values](unsigned I, uint8_t *Bytes) {
+                    [Values](size_t I, uint8_t *Bytes) {
                       std::memcpy(Bytes, &Values[I], sizeof(T));
                     });
 }

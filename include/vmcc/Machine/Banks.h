@@ -10,7 +10,6 @@
 #include "vmcc/Machine/Machine.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -29,96 +28,93 @@ uint64_t getArrayAlignment(const Machine &M, uint64_t Bytes);
 
 class Banks {
 public:
-  explicit Banks(const Machine &M)
-      : Count(M.Banks), BusyTime(M.BankBusy),
-        IsPowerOfTwo(std::has_single_bit(Count)), IsShared(M.MemoryPipes > 1),
-        Free(Count), ByBank(IsShared ? Count : 0), LongestBooking(BusyTime) {}
+  /// In place of a word, for an element that is masked off.
+  static constexpr uint64_t NoAccess = UINT64_MAX;
+
+  /// The cycles for which the elements of an instruction waited for banks.
+  struct Delay {
+    Cycle OfFirst = 0, Total = 0;
+  };
+
+  explicit Banks(const Machine &M);
 
   static uint64_t getWord(uint64_t Address) { return Address / BankWordBytes; }
 
-  /// From this cycle on, nothing is booked in \p Word's bank.
-  Cycle getFreeCycle(uint64_t Word) const { return Free[getBank(Word)]; }
+  /// With one pipe, the cycle from which \p Word's bank is idle.
+  Cycle getFreeCycle(uint64_t Word) const { return Free[Layout.getBank(Word)]; }
 
   /// Books an access at the first possible cycle from \p Earliest, and returns
   /// it. No later call will ask for a cycle before \p Now.
   [[gnu::always_inline]] Cycle book(uint64_t Word, bool IsStore, Cycle Earliest,
                                     Cycle Now) {
-    if (IsShared)
-      return bookBetween(Word, IsStore, Earliest, Now);
-    Cycle &BankFree = Free[getBank(Word)];
-    Cycle Start = std::max(Earliest, BankFree);
-    BankFree = Start + BusyTime;
-    return Start;
+    return Shared.empty()
+               ? bookLast(Free[Layout.getBank(Word)], Earliest, BusyTime)
+               : bookShared(Word, IsStore, Earliest, Now);
   }
 
-  /// Notes that another element shares the last access, at cycle \p At.
-  void share(Cycle At) {
-    if (!IsShared)
-      return;
-    Latest->Finished = std::max(Latest->Finished, At + 1);
-    LongestBooking = std::max(LongestBooking, Latest->Finished - Latest->Start);
-    Cycle &BankFree = Free[getBank(Latest->Word)];
-    BankFree = std::max(BankFree, Latest->Finished);
-  }
+  /// Books the \p Words of one vector instruction. \p Starts holds the earliest
+  /// cycle for each, and gets the one at which a lane and its bank take it.
+  Delay book(std::span<const uint64_t> Words, bool IsStore,
+             std::span<Cycle> Starts, Cycle Now);
 
 private:
+  /// An access, and the cycle after it.
   struct Booking {
-    Cycle Start;
-    /// From here on, another access to the word sees this one's effect.
-    Cycle Finished;
-    uint64_t Word;
-    bool IsStore;
+    Cycle End;
+    /// Twice the word, plus one for a store.
+    uint64_t Access;
+
+    /// Two accesses to one word keep their order, unless both are loads.
+    bool precedes(uint64_t Other) const {
+      return (Access | (Other & 1)) == (Other | 1);
+    }
   };
 
-  /// The first Count of Room, by start.
-  struct Bookings {
+  /// A bank that several pipes use.
+  struct SharedBank {
+    /// The bookings by time, from Room's start up to Last. The first is over,
+    /// which ends every search.
     std::vector<Booking> Room;
-    size_t Count = 0;
+    Booking *Last = nullptr, *LastOfRoom = nullptr;
+    /// From this cycle on there is neither a gap between two bookings nor a
+    /// prolonged one, so an access simply goes last.
+    Cycle SearchUntil = 0;
   };
 
-  static void makeRoom(Bookings &Booked, Cycle Now);
-  unsigned getBank(uint64_t Word) const {
-    return IsPowerOfTwo ? Word & (Count - 1) : Word % Count;
-  }
-  Cycle bookBetween(uint64_t Word, bool IsStore, Cycle Earliest, Cycle Now);
+  struct Interleaving {
+    /// Mask is zero unless Count is a power of two.
+    uint64_t Count, Mask;
 
-  const unsigned Count, BusyTime;
-  const bool IsPowerOfTwo, IsShared;
+    size_t getBank(uint64_t Word) const {
+      if (Mask) [[likely]]
+        return Word & Mask;
+      return Word % Count;
+    }
+  };
+
+  static Cycle bookLast(Cycle &BankFree, Cycle Earliest, Cycle Busy) {
+    Cycle Start = std::max(Earliest, BankFree);
+    BankFree = Start + Busy;
+    return Start;
+  }
+  Cycle bookShared(uint64_t Word, bool IsStore, Cycle Earliest, Cycle Now);
+  template <bool IsShared, bool HasOneLane>
+  Delay bookElements(std::span<const uint64_t> Words, bool IsStore,
+                     Cycle *Starts, Cycle Now);
+  static Cycle append(SharedBank &Bank, uint64_t Access, Cycle Earliest,
+                      Cycle Busy);
+  Cycle insert(SharedBank &Bank, uint64_t Access, Cycle Earliest, Cycle Now);
+  static void makeRoom(SharedBank &Bank, Cycle Now);
+  void prolong(uint64_t Word, bool IsStore, Cycle End, Cycle Now);
+
+  const Interleaving Layout;
+  const unsigned BusyTime, Lanes;
+  /// One of these two is empty: the first with several pipes.
   std::vector<Cycle> Free;
-  std::vector<Bookings> ByBank;
-  /// No booking has lasted longer, so a search need look no further back.
-  Cycle LongestBooking;
-  Booking *Latest = nullptr;
+  std::vector<SharedBank> Shared;
+  /// Accesses that elements went on sharing after their bank was free again.
+  std::vector<Booking> Prolonged;
 };
-
-/// Fits an access between those that other memory pipes have booked.
-[[gnu::always_inline]] inline Cycle
-Banks::bookBetween(uint64_t Word, bool IsStore, Cycle Earliest, Cycle Now) {
-  unsigned Bank = getBank(Word);
-  Bookings &Booked = ByBank[Bank];
-  if (Free[Bank] <= Now)
-    Booked.Count = 0;
-  if (Booked.Count == Booked.Room.size()) [[unlikely]]
-    makeRoom(Booked, Now);
-
-  Cycle Start = Earliest;
-  Booking *const Begin = Booked.Room.data();
-  Booking *const End = Begin + Booked.Count++;
-  Booking *Next = End;
-  while (Next != Begin && Next[-1].Start + LongestBooking > Earliest) {
-    --Next;
-    // Two accesses to one word keep their order, unless both are loads.
-    if (Next->Word == Word && (IsStore || Next->IsStore))
-      Start = std::max(Start, Next->Finished);
-  }
-  for (; Next != End && Start + BusyTime > Next->Start; ++Next)
-    Start = std::max(Start, Next->Start + BusyTime);
-  for (Booking *Later = End; Later != Next; --Later)
-    *Later = Later[-1];
-  *(Latest = Next) = {Start, Start + BusyTime, Word, IsStore};
-  Free[Bank] = std::max(Free[Bank], Start + BusyTime);
-  return Start;
-}
 
 /// An address from which no stream of either direction wraps around.
 inline constexpr uint64_t MiddleOfMemory = uint64_t{1} << 63;
@@ -130,10 +126,9 @@ struct Stream {
   bool IsStore = false;
 };
 
-/// \p Starts holds the earliest cycle for each element of \p Accesses, none
-/// before \p Now. Each becomes the cycle at which a lane and its bank take it.
-void bookStream(Banks &Memory, const Machine &M, const Stream &Accesses,
-                Cycle Now, std::span<Cycle> Starts);
+/// Banks::book, for as many of \p Accesses as there are \p Starts.
+void bookStream(Banks &Memory, const Stream &Accesses, std::span<Cycle> Starts,
+                Cycle Now);
 
 /// The cycles that one pipe takes to start \p Elements accesses that lie
 /// \p StrideBytes apart, when every bank is idle at first. Without a conflict
