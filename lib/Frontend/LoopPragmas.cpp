@@ -65,13 +65,16 @@ static void readPragma(ArrayRef<StringRef> Words, LoopHints &Hints) {
     Hints.IVDep = true;
   else if (Words.front() == "novector")
     Hints.NoVector = true;
-  else if (Words.front() == "omp" && is_contained(Words, "simd"))
+  else if (Words.front() != "omp" || Words.size() == 1)
+    return;
+  else if (Words[1] == "ordered" || Words[1] == "atomic")
+    Hints.IsSerial = true;
+  else if (is_contained(Words, "simd"))
     readSIMDClauses(Words, Hints);
 }
 
 namespace {
-/// Gathers hints from pragmas, and gives them to the next token if that starts
-/// a loop.
+/// Gathers hints from pragmas, and gives them to the next token.
 class PragmaWatcher : public clang::PPCallbacks {
 public:
   PragmaWatcher(const clang::Preprocessor &PP, LoopHintTable &Table)
@@ -87,8 +90,7 @@ public:
   void seeToken(const clang::Token &Token) {
     if (!Pending || Token.isAnnotation())
       return;
-    if (Token.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do))
-      Table[Token.getLocation()] = *Pending;
+    Table[Token.getLocation()] = *Pending;
     Pending.reset();
   }
 

@@ -1,3 +1,5 @@
+// Carries loop pragmas from the preprocessor to the loops' metadata.
+
 #ifndef VMCC_LIB_FRONTEND_LOOPPRAGMAS_H
 #define VMCC_LIB_FRONTEND_LOOPPRAGMAS_H
 
@@ -21,9 +23,11 @@ struct LoopHints {
   bool NoVector = false;
   /// 0 for no limit.
   unsigned SafeLength = 0;
+  /// Before any statement: the loops around it promise nothing about it.
+  bool IsSerial = false;
 };
 
-/// By the location of the loop's keyword.
+/// By the location of the statement's first token.
 using LoopHintTable = llvm::DenseMap<clang::SourceLocation, LoopHints>;
 
 /// Makes \p PP fill \p Table as it goes.

@@ -31,6 +31,7 @@ private:
   void noteRenumberedFile(FileID File);
   void noteFile(SourceLocation Location);
   void noteLoop(const Stmt &Loop, const FunctionDecl &Function);
+  void withdrawPromises(SourceLocation Location);
   void noteAccess(SourceLocation Location, const Expr &LValue);
   SourcePosition getPosition(SourceLocation Location) const;
   std::string getText(const Expr &E) const;
@@ -39,6 +40,9 @@ private:
   const SourceManager &Sources;
   const CodeGenOptions &Options;
   const LoopHintTable &Pragmas;
+  /// Finding where a long expression begins is slow, and seldom needed.
+  const bool WatchesStatements = llvm::any_of(
+      Pragmas, [](const auto &Entry) { return Entry.second.IsSerial; });
 
   SourceSurvey Survey;
   llvm::DenseSet<FileID> SeenFiles;
@@ -125,6 +129,15 @@ void Surveyor::noteLoop(const Stmt &Loop, const FunctionDecl &Function) {
     Entry->second = {};
 }
 
+/// Of the loops around \p Location, which have been noted by now.
+void Surveyor::withdrawPromises(SourceLocation Location) {
+  SourcePosition Place = getPosition(Location);
+  for (const SourceNotes::Loop &Loop : Survey.Notes.Loops)
+    if (Loop.Start.File == Place.File && Loop.Start <= Place &&
+        Place.Line <= Loop.EndLine)
+      Survey.Hints[Loop.Start].IVDep = false;
+}
+
 void Surveyor::noteAccess(SourceLocation Location, const Expr &LValue) {
   const auto *Variable = dyn_cast<DeclRefExpr>(&LValue);
   if (Variable && Variable->getDecl()->getDeclContext()->isFunctionOrMethod())
@@ -163,6 +176,8 @@ void Surveyor::visitFunction(const FunctionDecl &Function) {
     if (!S)
       continue;
     visit(*S, Function);
+    if (WatchesStatements && Pragmas.lookup(S->getBeginLoc()).IsSerial)
+      withdrawPromises(S->getBeginLoc());
     size_t FirstChild = Pending.size();
     llvm::append_range(Pending, S->children());
     std::reverse(Pending.begin() + FirstChild, Pending.end());

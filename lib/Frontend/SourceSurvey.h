@@ -1,3 +1,5 @@
+// Gathers from the syntax tree what the report and the loop pragmas need.
+
 #ifndef VMCC_LIB_FRONTEND_SOURCESURVEY_H
 #define VMCC_LIB_FRONTEND_SOURCESURVEY_H
 
