@@ -79,7 +79,7 @@ function describeCycles(loop, name) {
 function describeRegion(copies, name, lighter) {
   const [region] = copies;
   const places = copies.map((copy) => `line ${copy.line}${copy.function ? ` in ${copy.function}` : ''}`).join(', ');
-  return section(`${countOf(region.chimes, 'chime')}: the code from ${places}`, [
+  return section(`${countOf(region.chimes, 'chime')}: the assembly from ${places}`, [
     figure(`One strip, convoy after convoy: ${countOf(region.cycles, 'cycle')}`, `${name}-convoys`,
       drawConvoys(region, lighter.lightCode)),
     figure('Rate by the book\'s formula', `${name}-rate`, drawRate(region)),

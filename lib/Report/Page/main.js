@@ -15,7 +15,7 @@ function drawMargin({origin}) {
 }
 
 function describeBriefly(loop) {
-  const share = loop.cost > 0 && formatShare(loop.cost / model.totalCost);
+  const share = loop.cost > 0 && model.costUnit !== 'launches' && formatShare(loop.cost / model.totalCost);
   return [loop.verdict, loop.chimes && countOf(loop.chimes, 'chime'), share].filter(Boolean).join(' · ');
 }
 

@@ -65,7 +65,7 @@ function drawConvoys(region, onPoint) {
     ...BAR_PARTS.map(({text, tone}) => [text, (left) => box(left, bottom + 42, 16, 12, tone)]),
     ['chaining', (left) => arrow(`M${left} ${bottom + 48}h16`, 'ink')],
   ]);
-  return canvas(x(end) + 56, bottom + 62, 'Units against cycles', convoys, units, boxes, chains,
+  return canvas(x(end) + 56, bottom + 62, 'Units against cycles', convoys, units, chains, boxes,
     label(x(end) + 46, 12, 'busy', 'end', 'faint', {'font-size': 11}), bottomAxis(x, end, bottom, 'cycles'), key.parts);
 }
 
