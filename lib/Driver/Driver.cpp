@@ -41,7 +41,9 @@ private:
   std::vector<std::string> getFrontendCommand(const Input &In,
                                               ArrayRef<std::string> Mode) const;
 
-  Error runFrontendOn(const Input &In, ArrayRef<std::string> Mode) const;
+  Error runFrontendOn(const Input &In, ArrayRef<std::string> Mode,
+                      std::optional<StringRef> Output = {}) const;
+  std::vector<std::string> nameDependencies() const;
   Expected<std::unique_ptr<Module>> translate(const Input &In);
   Expected<std::string> expandMacros(const Input &In);
   Expected<std::string> emitIR(Module &M);
@@ -90,17 +92,19 @@ Error Driver::checkInputs() const {
   if (Files.empty())
     return createStringError("no input files");
   std::vector<std::string> Outputs = Opts.Report.Files;
-  append_values(Outputs, Opts.Output.value_or(""),
-                Opts.Report.RecordFile.value_or(""));
+  Outputs.push_back(Opts.Report.RecordFile.value_or(""));
   for (const Input &In : Files) {
+    bool HasOutput =
+        Opts.Output || (isUsed(In) && Opts.Until > Goal::CheckSyntax);
+    auto IsInput = [&](StringRef Output) {
+      return sys::fs::equivalent(In.Name, Output);
+    };
     if (In.Name != "-" && !sys::fs::exists(In.Name))
       return createStringError("no such file or directory: '" + In.Name + "'");
     if (sys::fs::is_directory(In.Name))
       return createStringError("'" + In.Name + "' is a directory");
     if (sys::fs::is_regular_file(In.Name) &&
-        any_of(Outputs, [&](StringRef Output) {
-          return sys::fs::equivalent(In.Name, Output);
-        }))
+        (any_of(Outputs, IsInput) || (HasOutput && IsInput(getOutputName(In)))))
       return createStringError("the output would overwrite the input '" +
                                In.Name + "'");
     if (!isUsed(In))
@@ -146,18 +150,23 @@ Driver::getFrontendCommand(const Input &In, ArrayRef<std::string> Mode) const {
   return Command;
 }
 
-Error Driver::runFrontendOn(const Input &In, ArrayRef<std::string> Mode) const {
-  if (!runFrontend(getFrontendCommand(In, Mode)))
+Error Driver::runFrontendOn(const Input &In, ArrayRef<std::string> Mode,
+                            std::optional<StringRef> Output) const {
+  if (!runFrontend(getFrontendCommand(In, Mode), Output))
     return make_error<ReportedError>();
   return Error::success();
 }
 
-Expected<std::unique_ptr<Module>> Driver::translate(const Input &In) {
-  // Clang names the dependency file and its target after the output.
-  std::vector<std::string> Mode;
+/// Clang names the dependency file and its target after the output.
+std::vector<std::string> Driver::nameDependencies() const {
   if (Opts.WritesDependencies && Opts.Output)
-    Mode = {"-o", *Opts.Output};
-  if (auto M = translateToIR(getFrontendCommand(In, Mode), S.Context))
+    return {"-o", *Opts.Output};
+  return {};
+}
+
+Expected<std::unique_ptr<Module>> Driver::translate(const Input &In) {
+  if (auto M =
+          translateToIR(getFrontendCommand(In, nameDependencies()), S.Context))
     return M;
   return make_error<ReportedError>();
 }
@@ -169,7 +178,9 @@ Expected<std::string> Driver::expandMacros(const Input &In) {
   Expected<std::string> Path = S.createTemporary("s");
   if (!Path)
     return Path;
-  if (Error E = runFrontendOn(In, {"-E", "-P", "-o", *Path}))
+  std::vector<std::string> Mode = nameDependencies();
+  Mode.emplace_back("-E");
+  if (Error E = runFrontendOn(In, Mode, *Path))
     return E;
   return Path;
 }

@@ -1,3 +1,5 @@
+// Sorts flags and file names by what Clang's tables say of them.
+
 #include "GCCFlags.h"
 
 #include "clang/Driver/Types.h"
@@ -85,6 +87,30 @@ bool vmcc::takeRemarkFlag(const Arg &A, ReportOptions &Report) {
     return true;
   }
   return false;
+}
+
+bool vmcc::takeFlagOfGCCAlone(StringRef Flag, ReportOptions &Report) {
+  if (Flag.starts_with("-fopt-info") && !Flag.contains('=')) {
+    bool WantsAll = Flag.contains("-all");
+    bool WantsMissed = Flag.contains("-missed");
+    bool WantsNotes = Flag.contains("-note");
+    if (Flag.contains("-optimized") || !(WantsMissed || WantsNotes))
+      Report.Passed = ".*";
+    if (WantsAll || WantsMissed)
+      Report.Missed = ".*";
+    if (WantsAll || WantsNotes)
+      Report.Analysis = ".*";
+    return true;
+  }
+  static constexpr StringLiteral Families[] = {
+      "graphite",       "ipa-",
+      "loop-",          "predictive-commoning",
+      "sched-",         "simd-cost-model",
+      "split-loops",    "tree-",
+      "vect-cost-model"};
+  return (Flag.consume_front("-fno-") || Flag.consume_front("-f")) &&
+         any_of(Families,
+                [&](StringRef Name) { return Flag.starts_with(Name); });
 }
 
 static types::ID getFileType(StringRef Name, const std::string &Language) {

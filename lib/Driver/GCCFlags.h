@@ -27,6 +27,10 @@ unsigned getOptLevel(const llvm::opt::Arg &A);
 /// Notes \p A in \p Report, or returns false if it is not about remarks.
 bool takeRemarkFlag(const llvm::opt::Arg &A, ReportOptions &Report);
 
+/// Takes \p Flag, which Clang does not know, if it asks for gcc's remarks or
+/// only tunes gcc's optimizer.
+bool takeFlagOfGCCAlone(llvm::StringRef Flag, ReportOptions &Report);
+
 /// The file \p Name as an input. \p Language is that of -x, or empty.
 llvm::Expected<Input> classifyInput(llvm::StringRef Name,
                                     const std::string &Language);

@@ -169,7 +169,9 @@ Error OptionParser::takeGCC(const Arg &A) {
     return classifyInput(A.getValue(), Language)
         .moveInto(Opts.Inputs.emplace_back());
   case gcc::OPT_UNKNOWN:
-    return refuseUnknown(A.getSpelling());
+    if (!takeFlagOfGCCAlone(A.getSpelling(), Opts.Report))
+      return refuseUnknown(A.getSpelling());
+    break;
   case gcc::OPT__DASH_DASH:
     append_range(Opts.ProgramArguments, A.getValues());
     break;

@@ -1,3 +1,5 @@
+// Writes the forms of the report that the command line asks for.
+
 #ifndef VMCC_LIB_DRIVER_REPORTS_H
 #define VMCC_LIB_DRIVER_REPORTS_H
 

@@ -45,16 +45,17 @@ private:
 } // namespace
 
 std::vector<std::string> VMIPSToolChain::getFrontendFlags() const {
-  // In the older MIPS encoding, NAN is a signalling NaN to the simulator's
-  // host.
-  return {
-      "--target=" + getTriple(), "-mnan=2008", "-fno-pic", "-mno-abicalls",
-      "-nostdlibinc", "-idirafter",
-      std::string(VMCC_VMIPS_SYSROOT) + "/include", "-idirafter",
-      S.getInstalledPath("lib/vmcc/vmips/include"),
-      // Distributions' build flags ask for checking variants of the library.
-      "-U_FORTIFY_SOURCE", "-D__vmips__",
-      "-D__vmips_mvl__=" + std::to_string(S.Opts.VMIPS.MVL)};
+  std::string Headers = VMCC_VMIPS_SYSROOT "/include";
+  return {"--target=" + getTriple(), "-fno-pic", "-mno-abicalls",
+          // In the older encoding, NAN is a signalling NaN to the host.
+          "-mnan=2008",
+          // An access through a null pointer has to reach the simulator.
+          "-fno-delete-null-pointer-checks",
+          // Distributions' flags ask for checking variants of the library.
+          "-U_FORTIFY_SOURCE", "-D__vmips__",
+          "-D__vmips_mvl__=" + std::to_string(S.Opts.VMIPS.MVL), "-nostdlibinc",
+          "-idirafter", Headers, "-idirafter",
+          S.getInstalledPath("lib/vmcc/vmips/include")};
 }
 
 TargetMachine &VMIPSToolChain::getTarget() {
@@ -77,12 +78,10 @@ Expected<std::string> VMIPSToolChain::emitObject(Module &M) {
   optimizeForVMIPS(M, getTarget(), S);
   SmallString<0> Text;
   raw_svector_ostream OS(Text);
-  if (Error E = vmips::emitAssembly(
-          M, getTarget(), OS, {.Report = &S.Report, .LineDirectives = true})) {
-    // The message is already in a compiler's form.
-    errs() << StringRef(toString(std::move(E))).rtrim() << '\n';
-    return make_error<ReportedError>();
-  }
+  vmips::emitAssembly(M, getTarget(), OS,
+                      {.Report = &S.Report, .LineDirectives = true});
+  if (Error E = S.checkDiagnostics())
+    return E;
   S.noteGeneratedCode((sys::path::stem(M.getSourceFileName()) + ".s").str(),
                       Text);
   return Text.str().str();
@@ -123,8 +122,8 @@ VMIPSToolChain::findLibrary(StringRef Name) const {
   for (const std::string &Folder : S.Opts.LibraryPaths)
     if (std::string Path = Folder + "/" + File; sys::fs::exists(Path))
       return Path;
-  static constexpr StringLiteral PartsOfLibC[] = {"c",  "m",   "rt",
-                                                  "dl", "gcc", "pthread"};
+  static constexpr StringLiteral PartsOfLibC[] = {
+      "c", "m", "rt", "dl", "gcc", "pthread", "gomp", "omp"};
   if (is_contained(PartsOfLibC, Name))
     return std::nullopt;
   return createStringError("cannot find -l" + Name + ": no " + File +

@@ -2,6 +2,7 @@ vmcc_add_library(vmccFrontend
   Canonicalize.cpp
   ExpandSmallCopies.cpp
   HoistGuardedLoads.cpp
+  KeepZeroDivisors.cpp
   UntangleRecurrences.cpp
   PCH IR)
 

@@ -128,6 +128,7 @@ void vmcc::addCanonicalizationPasses(ModulePassManager &MPM, PassBuilder &PB) {
   Early.addPass(SROAPass(SROAOptions::ModifyCFG));
   Early.addPass(SimplifyCFGPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Early)));
+  MPM.addPass(KeepZeroDivisorsPass());
 
   // Sizes that reach a static function as constants become constant bounds.
   MPM.addPass(IPSCCPPass(IPSCCPOptions(/*AllowFuncSpec=*/false)));

@@ -117,7 +117,10 @@ std::unique_ptr<llvm::Module> vmcc::translateToIR(ArrayRef<std::string> Command,
   return M;
 }
 
-bool vmcc::runFrontend(ArrayRef<std::string> Command) {
+bool vmcc::runFrontend(ArrayRef<std::string> Command,
+                       std::optional<StringRef> Output) {
   std::unique_ptr<CompilerInstance> Compiler = createCompiler(Command, {});
+  if (Compiler && Output)
+    Compiler->getFrontendOpts().OutputFile = *Output;
   return Compiler && ExecuteCompilerInvocation(Compiler.get());
 }

@@ -1,3 +1,5 @@
+// Each unit's copies and start-up, from the machine's parameters.
+
 #include "vmcc/Machine/Machine.h"
 
 #include "llvm/Support/ErrorHandling.h"

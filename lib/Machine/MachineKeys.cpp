@@ -205,13 +205,6 @@ Expected<Machine> vmcc::configureMachine(Machine Base, StringRef File,
   return Base;
 }
 
-std::vector<MachineSetting> vmcc::getMachineSettings(const Machine &M) {
-  std::vector<MachineSetting> Settings;
-  for (const MachineKey &Key : Keys)
-    Settings.push_back({Key.Name, formatValue(Key, M)});
-  return Settings;
-}
-
 std::string vmcc::formatMachine(const Machine &M) {
   auto Format = [&](const MachineKey &Key) {
     return Key.Name.str() + "=" + formatValue(Key, M);

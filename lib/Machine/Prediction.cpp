@@ -67,7 +67,6 @@ private:
   void issueScalar(const Step &S);
   void issueVector(const Step &S, unsigned Length);
   std::vector<Cycle> scheduleElements(const Step &S, unsigned Length);
-  Cycle getFoldingTime(const TimedInstruction &Op, unsigned Length) const;
 
   const Machine &M;
   StringMap<Register> Registers;
@@ -175,13 +174,8 @@ std::vector<Cycle> Pipeline::scheduleElements(const Step &S, unsigned Length) {
   return Starts;
 }
 
-/// A reduction at the full rate leaves a partial result in each stage of each
-/// lane, and halves their number in every further pass through the unit.
-Cycle Pipeline::getFoldingTime(const TimedInstruction &Op,
-                               unsigned Length) const {
-  if (!Op.IsReduction || Op.IsSerial)
-    return 0;
-  unsigned Startup = getStartup(Op, M);
+unsigned vmcc::getFoldingTime(const Machine &M, unsigned Startup,
+                              unsigned Length) {
   return Startup * Log2_32_Ceil(std::clamp(Startup * M.Lanes, 1U, Length));
 }
 
@@ -197,7 +191,9 @@ void Pipeline::issueVector(const Step &S, unsigned Length) {
 
   Cycle Startup = getStartup(Op, M);
   Cycle Last = Times.back();
-  Cycle Complete = Last + Startup + 1 + getFoldingTime(Op, Length);
+  Cycle Complete = Last + Startup + 1;
+  if (Op.IsReduction && !Op.IsSerial)
+    Complete += getFoldingTime(M, Startup, Length);
   Cycle Chime = divideCeil(Length, M.Lanes);
   Free = Last + (Op.IsSerial ? std::max<Cycle>(Startup, 1) : 1) + M.DeadTime;
   Finished = std::max(Finished, Complete);

@@ -1,3 +1,5 @@
+// The names of the vector operations, and the math functions that have one.
+
 #include "vmcc/Machine/VectorOps.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,4 +1,8 @@
+// Keeps one record for each source loop, by whatever path its file is reached.
+
 #include "vmcc/Report/LoopReport.h"
+
+#include "vmcc/Support/Text.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Support/FileSystem.h"
@@ -16,15 +20,10 @@ void LoopRecord::decide(Decision D) {
     Best = std::move(D);
 }
 
-/// As Clang counts lines: each ends in LF, CR LF or CR.
 static std::vector<std::string> splitLines(StringRef Text) {
   std::vector<std::string> Lines;
-  while (!Text.empty()) {
-    Lines.push_back(Text.take_front(Text.find_first_of("\r\n")).str());
-    Text = Text.drop_front(Lines.back().size());
-    Text.consume_front("\r");
-    Text.consume_front("\n");
-  }
+  while (!Text.empty())
+    Lines.emplace_back(takeLine(Text));
   return Lines;
 }
 

@@ -37,6 +37,7 @@ vmcc_add_library(vmccSimulator
   Library/GuestCode.cpp
   Library/Heap.cpp
   Library/Math.cpp
+  Library/OpenMP.cpp
   Library/Printf.cpp
   Library/Process.cpp
   Library/Scanf.cpp

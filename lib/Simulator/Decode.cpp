@@ -44,11 +44,6 @@ private:
 };
 } // namespace
 
-static bool usesFlag(const InstructionInfo &Info) {
-  return Info.Op == Operation::CompareToFlag ||
-         Info.Op == Operation::MoveIfFlag || Info.Op == Operation::BranchOnFlag;
-}
-
 static vmips::Access getFlagUse(const InstructionInfo &Info) {
   return Info.Op == Operation::CompareToFlag ? vmips::Access::Write
                                              : vmips::Access::Read;
@@ -81,7 +76,7 @@ Step Decoder::decode(const vmips::Instruction &I) {
   S.Operation = getKernel(Info);
   S.Execute = Info.IsVector ? getVectorHandler(Info) : getScalarHandler(Info);
   S.Kind = classify(S);
-  if (Info.IsVector || Info.ExecutionUnit != Unit::Integer)
+  if (Info.needsUnit())
     S.Latency = M.startup(Info.ExecutionUnit, Info.isStore());
   for (unsigned Position = 0; Position != Info.NumOperands; ++Position)
     addOperand(I, Position);
@@ -119,7 +114,7 @@ void Decoder::addOperand(const vmips::Instruction &I, unsigned Position) {
     S.Scalars[S.Kind == StepKind::Branch ? 2 : 0] = getConstant(I.Immediate);
     return;
   case OperandKind::Immediate:
-    if (usesFlag(*S.Info))
+    if (S.Info->usesFlag())
       return addScalar(reg::Flag0 + Number, getFlagUse(*S.Info));
     [[fallthrough]];
   case OperandKind::FloatImmediate:
@@ -130,7 +125,7 @@ void Decoder::addOperand(const vmips::Instruction &I, unsigned Position) {
 
 void Decoder::addImplicitOperands() {
   const InstructionInfo &Info = *S.Info;
-  if (usesFlag(Info) && !Info.hasOperand(OperandKind::Immediate))
+  if (Info.usesFlag() && !Info.hasOperand(OperandKind::Immediate))
     addScalar(reg::Flag0, getFlagUse(Info));
   // HI and LO are written together, so LO's time stands for both.
   if (Info.Op >= Operation::MultiplyToHiLo &&

@@ -161,6 +161,17 @@ StringRef Memory::readUntil(Address Addr, char Terminator,
              : "";
 }
 
+std::wstring Memory::readWide(Address Addr, uint64_t MaxSize) const {
+  std::wstring Text;
+  for (; Text.size() < MaxSize; Addr += sizeof(wchar_t)) {
+    auto Character = load<wchar_t>(Addr);
+    if (!Character)
+      break;
+    Text += Character;
+  }
+  return Text;
+}
+
 void Memory::writeString(Address Addr, StringRef Text) {
   if (uint8_t *Destination = require(Addr, Text.size() + 1, Access::Write)) {
     std::memmove(Destination, Text.data(), Text.size());

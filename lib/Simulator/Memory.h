@@ -53,7 +53,6 @@ public:
     ReadOnlyEnd = Limit;
   }
 
-  bool checksObjects() const { return CheckObjects; }
   /// Declares a live object. A heap block has no \p Name.
   void addObject(Address Begin, uint64_t Size, llvm::StringRef Name = "");
   /// Ends an object's life, but remembers it so that a fault can name it.
@@ -116,6 +115,8 @@ public:
   /// The result is empty after a fault.
   llvm::StringRef readUntil(Address Addr, char Terminator = '\0',
                             uint64_t MaxSize = UINT64_MAX) const;
+  /// The same for a string of wide characters.
+  std::wstring readWide(Address Addr, uint64_t MaxSize) const;
   /// Writes \p Text and a terminating zero.
   void writeString(Address Addr, llvm::StringRef Text);
 

@@ -75,6 +75,8 @@ Processor::jump(const Step &S, Address Target, Event &E) {
   }
   E.LeavesFunction =
       S.Kind != StepKind::Call && Code.steps()[*Next].Function != S.Function;
+  if (E.LeavesFunction)
+    noteReturn(*Next);
   return *Next;
 }
 
@@ -181,6 +183,12 @@ void Processor::noteCall(uint32_t Index) {
     Calls.pop_back();
   if (Calls.size() < MaxCallDepth)
     Calls.push_back({Index, StackPointer});
+}
+
+/// The caller may lower its stack pointer next, which would hide the return.
+void Processor::noteReturn(uint32_t To) {
+  if (!Calls.empty() && Calls.back().Call + 1 == To && !CPU.End.hasEnded())
+    Calls.pop_back();
 }
 
 std::vector<uint32_t> Processor::getBacktrace() const {

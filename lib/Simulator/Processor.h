@@ -41,6 +41,7 @@ private:
   uint32_t runComplexStep(const Step &S);
   uint32_t jump(const Step &S, Address Target, Event &E);
   void noteCall(uint32_t Index);
+  void noteReturn(uint32_t To);
   void runVector(const Step &S, Event &E);
   uint32_t runServed(const Step &S, Event &E);
   void report(const Step &S, const Event &E);

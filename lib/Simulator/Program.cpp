@@ -5,8 +5,9 @@
 #include "Library/GuestCode.h"
 #include "Library/ServedFunctions.h"
 
+#include "vmcc/Support/Text.h"
+
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace vmcc;
@@ -52,9 +53,7 @@ bool Program::isInWindow(const Event &E, const Window &W) const {
 std::string Program::getText(uint32_t Index) const {
   if (Index >= Image.Origins.size())
     return (getFunctionName(Index) + "()").str();
-  SmallVector<StringRef> Words;
-  SplitString(Image.Origins[Index].Text, Words);
-  return join(Words, " ");
+  return collapseSpaces(Image.Origins[Index].Text);
 }
 
 vmips::SourceLocation Program::getLocation(uint32_t Index) const {

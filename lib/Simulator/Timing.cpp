@@ -8,6 +8,8 @@
 
 #include "Timing.h"
 
+#include "vmcc/Machine/Prediction.h"
+
 #include <numeric>
 
 using namespace vmcc;
@@ -56,9 +58,10 @@ void Timing::issueVector(const Step &S, const uint64_t *Mask, Event &E) {
   E.Last = F.Last;
   E.Busy = S.Info->IsSerial ? E.Length * Pace : Beats;
   UnitFree = {F.Last + Pace + M.DeadTime, F.LastBankDelay};
-  complete(S, E,
-           {F.Last + S.Latency + 1 + getCombiningTime(S, E.Length),
-            F.LastBankDelay});
+  Cycle Done = F.Last + S.Latency + 1;
+  if (S.Result != reg::Discard && !S.Info->IsSerial && S.Info->isReduction())
+    Done += getFoldingTime(M, S.Latency, E.Length);
+  complete(S, E, {Done, F.LastBankDelay});
 
   // Where a load must stop is known from its addresses: with its first element
   // or, for a gather, its last.
@@ -74,15 +77,6 @@ void Timing::issueVector(const Step &S, const uint64_t *Mask, Event &E) {
           std::max(Vectors[Source].Overwritable, F.Last + 2 - Beats);
   if (S.VectorResult != vreg::Scratch)
     scheduleResult(S, Mask, E.Length, F);
-}
-
-/// A reduction at the full rate keeps a partial result in every stage of every
-/// lane, and folds them in half until one is left.
-Cycle Timing::getCombiningTime(const Step &S, unsigned Length) const {
-  if (S.Result == reg::Discard || S.Info->IsSerial || !S.Info->isReduction())
-    return 0;
-  unsigned Partials = std::min(Length, std::max(S.Latency, 1U) * M.Lanes);
-  return std::bit_width(Partials - 1) * S.Latency;
 }
 
 Timing::Flow Timing::findFlow(const Step &S, const uint64_t *Mask,

@@ -134,7 +134,6 @@ private:
                 Cycle Start);
   void scheduleResult(const Step &S, const uint64_t *Mask, unsigned Length,
                       const Flow &F);
-  Cycle getCombiningTime(const Step &S, unsigned Length) const;
 
   const State &CPU;
   const Machine &M;

@@ -20,7 +20,7 @@ int main(void) {
   SHOW(d, 5e-324);
   // CHECK-NEXT: -inf
   SHOW(d, -INFINITY);
-  // Its shortest decimal, rounded to double first, gives the next float.
+  // Its shortest decimal, if read as a double first, would give the next float.
   // CHECK-NEXT: 0x1.5c87fap-84
   SHOW(f, 0x1.5c87fap-84f);
 }

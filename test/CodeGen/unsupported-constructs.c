@@ -7,6 +7,8 @@
 long accumulator(long x) {
   // CHECK: constructs.c:[[@LINE+1]]:3: error: VMIPS does not support the constraint 'l' of inline assembly
   __asm__("" : "+l"(x));
+  // CHECK-NEXT: __asm__("" : "+l"(x));
+  // CHECK-NEXT: {{^}}  ^
   return x;
 }
 

@@ -3,6 +3,7 @@
 // RUN:   -fopenmp -flto -pipe -fstack-protector-strong -D_FORTIFY_SOURCE=2 -ggdb3 \
 // RUN:   -funroll-loops -Wl,--as-needed -static -rdynamic -s -lm -lpthread 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=warning
+// RUN: vmcc --run %s -fipa-pta -fno-tree-pre -fvect-cost-model=cheap -floop-nest-optimize | FileCheck %s
 // RUN: vmcc --run %s -Os | FileCheck %s
 // RUN: vmcc --run %s -Og -std=c99 -pedantic | FileCheck %s
 // CHECK: 4950

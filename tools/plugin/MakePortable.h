@@ -1,3 +1,5 @@
+// The pass that lets another target run the vectorizer's output.
+
 #ifndef VMCC_TOOLS_PLUGIN_MAKEPORTABLE_H
 #define VMCC_TOOLS_PLUGIN_MAKEPORTABLE_H
 

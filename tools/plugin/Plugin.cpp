@@ -87,18 +87,12 @@ static bool parseFunctionPass(StringRef Name, FunctionPassManager &Passes,
   return false;
 }
 
-static void registerFunctionAnalyses(FunctionAnalysisManager &Analyses) {
-#define FUNCTION_ANALYSIS(CREATE) Analyses.registerPass([] { return CREATE; });
-#include "PassRegistry.def"
-}
-
 static void registerCallbacks(PassBuilder &Builder) {
   Builder.registerPipelineParsingCallback(
       [&Builder](StringRef Name, ModulePassManager &Passes, Pipeline) {
         return parseModulePass(Name, Passes, Builder);
       });
   Builder.registerPipelineParsingCallback(parseFunctionPass);
-  Builder.registerAnalysisRegistrationCallback(registerFunctionAnalyses);
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {

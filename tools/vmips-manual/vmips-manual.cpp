@@ -22,9 +22,7 @@ static std::string quote(StringRef Text) {
 }
 
 static StringRef describeUnit(const InstructionInfo &Info) {
-  if (!Info.IsVector && Info.ExecutionUnit == Unit::Integer)
-    return "one cycle";
-  return getUnitName(Info.ExecutionUnit);
+  return Info.needsUnit() ? getUnitName(Info.ExecutionUnit) : "one cycle";
 }
 
 /// The cells of \p Info's row that follow its types.

@@ -1,3 +1,5 @@
+// The whole of vmcc, as one call.
+
 #ifndef VMCC_DRIVER_DRIVER_H
 #define VMCC_DRIVER_DRIVER_H
 

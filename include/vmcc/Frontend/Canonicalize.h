@@ -16,6 +16,12 @@ namespace vmcc {
 void addCanonicalizationPasses(llvm::ModulePassManager &MPM,
                                llvm::PassBuilder &PB);
 
+/// Keeps a plain division by zero from being optimized away. It needs scalars
+/// in registers, and constants not yet propagated.
+struct KeepZeroDivisorsPass : llvm::PassInfoMixin<KeepZeroDivisorsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Hoists invariant loads that run only under invariant conditions, taking the
 /// conditions along.
 struct HoistGuardedLoadsPass : llvm::PassInfoMixin<HoistGuardedLoadsPass> {

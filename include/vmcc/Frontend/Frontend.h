@@ -5,8 +5,10 @@
 #define VMCC_FRONTEND_FRONTEND_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace llvm {
@@ -23,8 +25,10 @@ std::unique_ptr<llvm::Module> translateToIR(llvm::ArrayRef<std::string> Command,
                                             llvm::LLVMContext &Context);
 
 /// Carries out a command that makes no code, such as one with -E. Returns
-/// whether it succeeded.
-bool runFrontend(llvm::ArrayRef<std::string> Command);
+/// whether it succeeded. Its text goes to \p Output, if there is one, while a
+/// dependency file is still named as \p Command says.
+bool runFrontend(llvm::ArrayRef<std::string> Command,
+                 std::optional<llvm::StringRef> Output = {});
 
 } // namespace vmcc
 

@@ -30,14 +30,6 @@ llvm::Error applyMachineFile(Machine &M, llvm::StringRef Path);
 llvm::Expected<Machine> configureMachine(Machine Base, llvm::StringRef File,
                                          llvm::ArrayRef<std::string> Settings);
 
-struct MachineSetting {
-  llvm::StringRef Key;
-  std::string Value;
-};
-
-/// Every key with its value in \p M.
-std::vector<MachineSetting> getMachineSettings(const Machine &M);
-
 /// `mvl=64, lanes=1, ...` with every key: the operand of `.machine`.
 std::string formatMachine(const Machine &M);
 

@@ -23,6 +23,11 @@ struct Prediction {
 Prediction predictCycles(llvm::ArrayRef<TimedInstruction> Body,
                          const Machine &M, uint64_t N);
 
+/// A reduction at the full rate leaves a partial result in each stage of each
+/// lane, and halves their number in every further pass through its unit. This
+/// is how long those passes take, after \p Length elements.
+unsigned getFoldingTime(const Machine &M, unsigned Startup, unsigned Length);
+
 } // namespace vmcc
 
 #endif

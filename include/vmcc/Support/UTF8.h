@@ -1,3 +1,5 @@
+// Makes users' text fit for JSON.
+
 #ifndef VMCC_SUPPORT_UTF8_H
 #define VMCC_SUPPORT_UTF8_H
 

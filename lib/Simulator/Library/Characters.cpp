@@ -70,13 +70,7 @@ static void addClassification(ServedFunctions &Table) {
 
 static std::wstring readWide(Process &P, Address Addr,
                              uint64_t MaxSize = UINT64_MAX) {
-  std::wstring Text;
-  for (; Text.size() < MaxSize; Addr += sizeof(wchar_t)) {
-    auto Character = P.Mem.load<wchar_t>(Addr);
-    if (!Character)
-      break;
-    Text += Character;
-  }
+  std::wstring Text = P.Mem.readWide(Addr, MaxSize);
   P.chargeBytes(Text.size() * sizeof(wchar_t));
   return Text;
 }

@@ -67,8 +67,8 @@ static T divide(Process &P, T A, T B) {
     P.CPU.End.fail(Fault::Arithmetic, "division by zero");
     return 0;
   }
-  if (std::is_same_v<T, Int128> &&
-      B == T(-1)) // The most negative dividend would overflow.
+  // The most negative dividend would overflow.
+  if (std::is_same_v<T, Int128> && B == T(-1))
     return WantsRemainder ? 0 : -UInt128(A);
   return WantsRemainder ? A % B : A / B;
 }

@@ -2,6 +2,8 @@
 
 #include "Library/Conversion.h"
 
+#include "Library/ServedFunctions.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -31,6 +33,12 @@ std::optional<int64_t> vmcc::sim::consumeCount(StringRef &Format) {
     return std::nullopt;
   unsigned Count;
   return Digits.getAsInteger(10, Count) ? MaxFieldWidth + 1 : Count;
+}
+
+Quad vmcc::sim::parseQuad(const char *Text, char **Rest) {
+  static auto *Convert =
+      getHostFunction<Quad(const char *, char **)>("strtof128");
+  return Convert(Text, Rest);
 }
 
 void vmcc::sim::storeInteger(Memory &Mem, Address Addr, unsigned Size,

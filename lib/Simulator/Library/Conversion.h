@@ -3,7 +3,7 @@
 #ifndef VMCC_LIB_SIMULATOR_LIBRARY_CONVERSION_H
 #define VMCC_LIB_SIMULATOR_LIBRARY_CONVERSION_H
 
-#include "Library/Process.h"
+#include "Library/Call.h"
 
 namespace vmcc::sim {
 
@@ -21,6 +21,9 @@ struct LengthModifier {
 
 /// Consumes a decimal number; one too large for a field comes back as such.
 std::optional<int64_t> consumeCount(llvm::StringRef &Format);
+
+/// The guest's strtold.
+Quad parseQuad(const char *Text, char **Rest);
 
 /// Stores the low \p Size bytes of \p Value.
 void storeInteger(Memory &Mem, Address Addr, unsigned Size, uint64_t Value);

@@ -12,11 +12,11 @@ namespace vmcc::sim::cost {
 inline constexpr unsigned Trivial = 5;
 /// A few loads or floating-point operations: rand, floor, putchar, strlen.
 inline constexpr unsigned Short = 30;
-/// malloc, free, strtod, printf, sqrt, long double sums, __int128 division.
+/// malloc, free, strtol, printf, sqrt, long double sums, __int128 division.
 inline constexpr unsigned Medium = 80;
 /// A polynomial after range reduction: exp, log, sin.
 inline constexpr unsigned Elementary = 150;
-/// Two or three of those: pow, erf, cexp, and each conversion of printf.
+/// Two or three of those: pow, erf, strtod, and each conversion of printf.
 inline constexpr unsigned Long = 300;
 /// The same functions of a long double, all in software.
 inline constexpr unsigned QuadFactor = 20;

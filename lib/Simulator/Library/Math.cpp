@@ -1,5 +1,5 @@
-// <math.h>, <complex.h> and the vector math routines. The host's
-// libm computes them all, so that results have the bits of a native build.
+// <math.h>, <complex.h> and the vector math routines. The host's libm computes
+// them all, so that results have the bits of a native build.
 
 #include "Library/ServedFunctions.h"
 

@@ -214,12 +214,8 @@ char Formatter::narrow(uint32_t WideCharacter) {
 
 std::string Formatter::readWideString(Address Addr, uint64_t MaxSize) {
   std::string Narrow;
-  for (; Narrow.size() < MaxSize; Addr += sizeof(uint32_t)) {
-    auto WideCharacter = P.Mem.load<uint32_t>(Addr);
-    if (!WideCharacter)
-      break;
-    Narrow += narrow(WideCharacter);
-  }
+  for (wchar_t Character : P.Mem.readWide(Addr, MaxSize))
+    Narrow += narrow(Character);
   return Narrow;
 }
 

@@ -150,15 +150,13 @@ std::optional<std::string> Scanner::scanText(const Specification &Spec,
 /// The host cannot scan binary128: take what may be a number, and put back
 /// what turns out not to be.
 std::optional<Quad> Scanner::scanLongDouble(const Specification &Spec) {
-  static auto *Convert =
-      getHostFunction<Quad(const char *, char **)>("strtof128");
   match(" ");
   std::optional<std::string> Text =
       scanText(Spec, "[-+.0-9a-fA-FxXpPiInNtTyY]");
   if (!Text)
     return std::nullopt;
   char *End;
-  Quad Value = Convert(Text->c_str(), &End);
+  Quad Value = parseQuad(Text->c_str(), &End);
   for (char Unused : reverse(StringRef(End))) {
     std::ungetc(Unused, Stream);
     --Consumed;

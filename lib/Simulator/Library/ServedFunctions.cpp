@@ -29,6 +29,7 @@ ServedFunctions::ServedFunctions() {
   addFloatEnvironmentFunctions(*this);
   addGetoptFunctions(*this);
   addMathFunctions(*this);
+  addOpenMPFunctions(*this);
   addPrintFunctions(*this);
   addScanFunctions(*this);
   addStdioFunctions(*this);

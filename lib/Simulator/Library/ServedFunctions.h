@@ -45,6 +45,7 @@ void addCompilerSupport(ServedFunctions &Table);
 void addFloatEnvironmentFunctions(ServedFunctions &Table);
 void addGetoptFunctions(ServedFunctions &Table);
 void addMathFunctions(ServedFunctions &Table);
+void addOpenMPFunctions(ServedFunctions &Table);
 void addPrintFunctions(ServedFunctions &Table);
 void addScanFunctions(ServedFunctions &Table);
 void addStdioFunctions(ServedFunctions &Table);

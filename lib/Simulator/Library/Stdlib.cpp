@@ -1,6 +1,7 @@
 // <stdlib.h>, <malloc.h>, <inttypes.h>, <assert.h>, <errno.h> and <locale.h>.
 // What calls back into the program is guest code, in runtime/vmips.
 
+#include "Library/Conversion.h"
 #include "Library/ServedFunctions.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -95,12 +96,6 @@ static auto parseInteger(Process &P, Address Text, Nullable<Address> End,
 template <auto Convert>
 static auto parseReal(Process &P, Address Text, Nullable<Address> End) {
   return parseNumber(P, Text, End, Convert);
-}
-
-static Quad parseQuad(const char *Text, char **Rest) {
-  static auto *Convert =
-      getHostFunction<Quad(const char *, char **)>("strtof128");
-  return Convert(Text, Rest);
 }
 
 static void addNumberParsing(ServedFunctions &Table) {

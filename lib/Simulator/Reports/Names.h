@@ -6,7 +6,6 @@
 #include "Event.h"
 
 #include "vmcc/Machine/Machine.h"
-#include "vmcc/Support/UTF8.h"
 
 #include "llvm/ADT/StringRef.h"
 

@@ -4,6 +4,8 @@
 
 #include "Reports/Names.h"
 
+#include "vmcc/Support/UTF8.h"
+
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;

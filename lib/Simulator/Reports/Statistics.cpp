@@ -5,6 +5,7 @@
 #include "Reports/Names.h"
 
 #include "vmcc/Machine/MachineKeys.h"
+#include "vmcc/Support/UTF8.h"
 #include "vmcc/Target/VMIPS/Assembler/Loops.h"
 
 #include "llvm/ADT/Sequence.h"

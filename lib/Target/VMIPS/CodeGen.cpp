@@ -1,3 +1,5 @@
+// Registers the target with LLVM, and runs its passes on a module.
+
 #include "vmcc/Target/VMIPS/CodeGen.h"
 
 #include "VMIPS.h"
@@ -5,8 +7,6 @@
 #include "vmcc/Machine/MachineKeys.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -60,64 +60,13 @@ vmips::createTargetMachine(const Machine &Description, CodeGenOptLevel Level) {
                                               Level);
 }
 
-namespace {
-
-/// Takes a context's errors for as long as it lives, and passes the rest on.
-class ErrorCollector {
-public:
-  explicit ErrorCollector(LLVMContext &Context)
-      : Context(Context), Previous(Context.getDiagnosticHandler()) {
-    Context.setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
-    Context.setDiagnosticHandlerCallBack(handle, this);
-  }
-  ErrorCollector(const ErrorCollector &) = delete;
-  ErrorCollector &operator=(const ErrorCollector &) = delete;
-  ~ErrorCollector() { Context.setDiagnosticHandler(std::move(Previous)); }
-
-  Error takeError() {
-    if (Lines.empty())
-      return Error::success();
-    return createStringError(join(Lines, "\n"));
-  }
-
-private:
-  static void handle(const DiagnosticInfo *Info, void *Self) {
-    auto &Collector = *static_cast<ErrorCollector *>(Self);
-    if (Info->getSeverity() == DS_Error)
-      Collector.Lines.push_back(format(*Info));
-    else
-      Collector.Previous->handleDiagnostics(*Info);
-  }
-
-  static std::string format(const DiagnosticInfo &Info) {
-    std::string Line;
-    raw_string_ostream OS(Line);
-    if (const auto *Unsupported = dyn_cast<DiagnosticInfoUnsupported>(&Info)) {
-      OS << Unsupported->getLocationStr()
-         << ": error: " << Unsupported->getMessage();
-      return Line;
-    }
-    DiagnosticPrinterRawOStream Printer(OS << "error: ");
-    Info.print(Printer);
-    return Line;
-  }
-
-  LLVMContext &Context;
-  std::unique_ptr<DiagnosticHandler> Previous;
-  std::vector<std::string> Lines;
-};
-
-} // namespace
-
-Error vmips::emitAssembly(Module &M, TargetMachine &Target,
-                          raw_pwrite_stream &Out, const EmitOptions &Options) {
+void vmips::emitAssembly(Module &M, TargetMachine &Target,
+                         raw_pwrite_stream &Out, const EmitOptions &Options) {
   static_cast<VMIPSTargetMachine &>(Target).Emission = Options;
-  ErrorCollector Errors(M.getContext());
   legacy::PassManager Passes;
   Passes.add(new TargetLibraryInfoWrapperPass(Target.getTargetTriple()));
   if (Target.addPassesToEmitFile(Passes, Out, nullptr,
                                  CodeGenFileType::AssemblyFile))
     report_fatal_error("the VMIPS target cannot write assembly");
   Passes.run(M);
-  return Errors.takeError();
 }

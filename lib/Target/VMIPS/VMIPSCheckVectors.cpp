@@ -1,3 +1,5 @@
+// Lists the vector types, instructions and intrinsics that have a lowering.
+
 #include "VMIPSCheckVectors.h"
 
 #include "vmcc/Machine/VectorOps.h"
@@ -6,6 +8,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
+using VMIPS::isMask;
 
 static SmallVector<Type *> getTypes(const Instruction &I) {
   SmallVector<Type *> Types = {I.getType()};
@@ -35,8 +38,8 @@ static bool isSupported(Type *Ty) {
          Element->isPointerTy();
 }
 
-static bool isMask(const Value *V) {
-  return V->getType()->isVectorTy() && V->getType()->isIntOrIntVectorTy(1);
+bool VMIPS::isMask(const Value *V) {
+  return V->getType()->isScalableTy() && V->getType()->isIntOrIntVectorTy(1);
 }
 
 static bool isSupported(const IntrinsicInst &Call) {

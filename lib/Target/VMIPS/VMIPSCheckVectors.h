@@ -9,8 +9,11 @@
 namespace llvm {
 
 class Instruction;
+class Value;
 
 namespace VMIPS {
+
+bool isMask(const Value *V);
 
 /// Whether \p I has a scalable operand or result. Fixed vectors are no concern:
 /// LLVM splits them into scalars.

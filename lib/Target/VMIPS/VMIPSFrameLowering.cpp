@@ -1,3 +1,5 @@
+// Builds and removes stack frames, and finds a slot's base register.
+
 #include "VMIPSFrameLowering.h"
 
 #include "VMIPSSubtarget.h"

@@ -1,3 +1,5 @@
+// Which scalar operations VMIPS has, and the lowering of the others.
+
 #include "VMIPSISelLowering.h"
 
 #include "VMIPSSubtarget.h"

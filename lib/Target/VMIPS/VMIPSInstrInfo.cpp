@@ -1,3 +1,5 @@
+// Copies, spills and branches, and what LLVM's passes may move.
+
 #include "VMIPSInstrInfo.h"
 
 #include "VMIPSSubtarget.h"

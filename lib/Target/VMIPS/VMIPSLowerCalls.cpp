@@ -66,8 +66,8 @@ static SDValue toPassedType(SDValue Value, const CCValAssign &Place,
   return DAG.getBitcast(Place.getLocVT(), Value);
 }
 
-/// Stores the unused argument registers just below the arguments on
-/// the stack, so that va_arg walks through one array.
+/// Stores the unused argument registers just below the arguments on the stack,
+/// so that va_arg walks through one array.
 static SDValue saveVariadicRegisters(SDValue Chain, const CCState &State,
                                      const SDLoc &DL, SelectionDAG &DAG) {
   MachineFunction &MF = DAG.getMachineFunction();

@@ -1,3 +1,5 @@
+// Reserved and saved registers, and the addresses of stack slots.
+
 #include "VMIPSRegisterInfo.h"
 
 #include "VMIPSSubtarget.h"

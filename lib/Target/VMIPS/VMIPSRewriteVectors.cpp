@@ -7,6 +7,7 @@
 // - an indexed access gets a scalar base and one vector of offsets.
 
 #include "VMIPS.h"
+#include "VMIPSCheckVectors.h"
 #include "vmcc/Machine/VectorOps.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -19,10 +20,7 @@
 
 using namespace llvm;
 using vmcc::VectorOp;
-
-static bool isMask(const Value *V) {
-  return V->getType()->isScalableTy() && V->getType()->isIntOrIntVectorTy(1);
-}
+using VMIPS::isMask;
 
 namespace {
 

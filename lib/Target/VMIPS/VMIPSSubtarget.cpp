@@ -1,3 +1,5 @@
+// Gives LLVM's scheduling graph the latencies of the configured machine.
+
 #include "VMIPSSubtarget.h"
 
 #include "llvm/CodeGen/ScheduleDAG.h"
@@ -25,7 +27,7 @@ unsigned VMIPSSubtarget::getLatency(const MachineInstr &MI) const {
   const vmcc::vmips::InstructionInfo *Row = VMIPS::getRow(MI);
   if (!Row)
     return MI.isTransient() ? 0 : 1;
-  if (!Row->IsVector && Row->ExecutionUnit == vmcc::Unit::Integer)
+  if (!Row->needsUnit())
     return 1;
   return Description.startup(Row->ExecutionUnit, Row->isStore());
 }

@@ -1,3 +1,5 @@
+// The order of the code generator's passes, and the sections that it uses.
+
 #include "VMIPSTargetMachine.h"
 
 #include "VMIPS.h"

@@ -1,3 +1,5 @@
+// Which operands sink to their users, and which loops LLVM may unroll.
+
 #include "VMIPSTargetTransformInfo.h"
 
 #include "VMIPSCheckVectors.h"

@@ -1,3 +1,5 @@
+// Reads and writes a vector instruction's mask, length and old value.
+
 #include "VMIPSVectorInstr.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"

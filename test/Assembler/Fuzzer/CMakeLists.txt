@@ -1,4 +1,4 @@
-# The libFuzzer target for the assembler and the linker; see docs/assembly.md.
+# The libFuzzer target for the assembler and the linker; see docs/testing.md.
 # It is built only when asked for, from its own instrumented copy of the code.
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   return()

@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/CodeGen.h"
-#include "llvm/Support/Error.h"
 
 #include <memory>
 
@@ -42,12 +41,12 @@ struct EmitOptions {
   bool LineDirectives = false;
 };
 
-/// Writes \p M as assembly. \p Target comes from createTargetMachine. The error
-/// has a line `FILE:LINE:COLUMN: error: ...` for each construct that VMIPS
-/// cannot run; what was written to \p Out is then of no use.
-llvm::Error emitAssembly(llvm::Module &M, llvm::TargetMachine &Target,
-                         llvm::raw_pwrite_stream &Out,
-                         const EmitOptions &Options = {});
+/// Writes \p M as assembly. \p Target comes from createTargetMachine. The
+/// module's context gets an error for each construct that VMIPS cannot run;
+/// what was written to \p Out is then of no use.
+void emitAssembly(llvm::Module &M, llvm::TargetMachine &Target,
+                  llvm::raw_pwrite_stream &Out,
+                  const EmitOptions &Options = {});
 
 } // namespace vmcc::vmips
 

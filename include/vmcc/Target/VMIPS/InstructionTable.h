@@ -32,7 +32,12 @@ namespace vmcc::vmips {
 #define GET_Opcode_DECL
 #include "vmcc/Target/VMIPS/InstructionTable.inc"
 
+/// The number after `.vmips`. It changes when old assembly would no longer mean
+/// the same.
+inline constexpr unsigned FormatVersion = 1;
+
 inline constexpr unsigned NumScalarRegisters = 32;
+inline constexpr unsigned ReturnAddressRegister = 31;
 inline constexpr unsigned NumVectorRegisters = 8;
 /// VM, which is number 0, and M1 to M7.
 inline constexpr unsigned NumMaskRegisters = 8;
@@ -232,6 +237,16 @@ struct InstructionInfo {
     return Op == Operation::Load || Op == Operation::LoadUnsigned;
   }
   bool isStore() const { return Op == Operation::Store; }
+  /// False for what the scalar ALU does in one cycle.
+  bool needsUnit() const { return IsVector || ExecutionUnit != Unit::Integer; }
+  /// Whether it reads or writes a floating-point condition flag.
+  bool usesFlag() const {
+    return Op == Operation::CompareToFlag || Op == Operation::MoveIfFlag ||
+           Op == Operation::BranchOnFlag;
+  }
+  bool fallsThrough() const {
+    return Op != Operation::Jump && Op != Operation::Halt;
+  }
   /// Whether Op folds a vector into a scalar: `RADD.D Fd,Va,Fs`.
   bool isReduction() const;
 };

@@ -3,8 +3,9 @@
 
 #include "vmcc/Target/VMIPS/Assembler/AssemblyError.h"
 
+#include "vmcc/Support/UTF8.h"
+
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/WithColor.h"
 
@@ -18,7 +19,7 @@ static constexpr size_t ContextBytes = 100;
 
 /// \p Text as valid UTF-8 with no character that controls a terminal.
 static std::string makePrintable(StringRef Text) {
-  std::string Result = json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+  std::string Result = vmcc::toUTF8(Text);
   for (char &C : Result)
     if (static_cast<unsigned char>(C) < ' ' || C == '\x7f')
       C = ' ';

@@ -82,7 +82,7 @@ vmips::describeInstruction(const InstructionInfo &Info,
                            std::optional<int64_t> StrideBytes) {
   TimedInstruction Result;
   Result.Name = Info.Mnemonic;
-  if (Info.IsVector || Info.ExecutionUnit != Unit::Integer)
+  if (Info.needsUnit())
     Result.RunsOn = Info.ExecutionUnit;
   Result.IsVector = Info.IsVector;
   Result.IsStore = Info.isStore();

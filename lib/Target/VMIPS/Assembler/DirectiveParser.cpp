@@ -259,14 +259,8 @@ bool DirectiveParser::parseLoc() {
   auto It = Builder.FileNumbers.find(*File);
   if (It == Builder.FileNumbers.end())
     return error(First, "no .file has this number");
-  SourceLocation &Location = Builder.Location;
-  Location = {It->second, static_cast<uint32_t>(*Line)};
-  if (Parser.peek().What == Token::Number)
-    Location.Column = Parser.parseConstant().value_or(0);
-  while (!Parser.peek().endsStatement())
-    if (Parser.take().Text == "discriminator")
-      Location.Discriminator = Parser.parseConstant().value_or(0);
-  return true;
+  Builder.Location = {It->second, static_cast<uint32_t>(*Line)};
+  return ignore();
 }
 
 namespace {

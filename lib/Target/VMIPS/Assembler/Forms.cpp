@@ -39,13 +39,6 @@ std::string Form::getSyntax() const {
   return Text;
 }
 
-bool vmips::isFlagOperand(const InstructionInfo &Info, unsigned Position) {
-  return Info.Operands[Position].Kind == OperandKind::Immediate &&
-         is_contained({Operation::CompareToFlag, Operation::BranchOnFlag,
-                       Operation::MoveIfFlag},
-                      Info.Op);
-}
-
 const FormTable &vmips::getStrictForms() {
   static const FormTable Table = [] {
     FormTable Forms(instructions().size());

@@ -36,9 +36,6 @@ using FormTable = llvm::StringMap<llvm::SmallVector<Form, 2>>;
 const FormTable &getStrictForms();
 const FormTable &getListingForms();
 
-/// Whether operand \p Position of \p Info is the number of a condition flag.
-bool isFlagOperand(const InstructionInfo &Info, unsigned Position);
-
 } // namespace vmcc::vmips
 
 #endif

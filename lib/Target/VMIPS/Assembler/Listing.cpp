@@ -11,7 +11,6 @@
 #include "vmcc/Target/VMIPS/Assembler/Loops.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 #include <map>
@@ -43,13 +42,6 @@ private:
 
 } // namespace
 
-/// \p Instruction with each run of white space as one space.
-static std::string tidy(StringRef Instruction) {
-  SmallVector<StringRef> Words;
-  SplitString(Instruction, Words);
-  return join(Words, " ");
-}
-
 TimedInstruction RegionFinder::describe(uint32_t Index) const {
   const Statement &S = Owner.Statements[Index];
   auto NameRegister = [&](unsigned Position) {
@@ -64,7 +56,7 @@ TimedInstruction RegionFinder::describe(uint32_t Index) const {
       S.info(), NameRegister,
       Stride == Strides.end() ? std::nullopt : std::optional(Stride->second));
   Result.Line = S.Line;
-  Result.Text = tidy(S.Text);
+  Result.Text = collapseSpaces(S.Text);
   return Result;
 }
 
@@ -120,7 +112,8 @@ void RegionFinder::appendTo(std::vector<Region> &Regions) const {
     Unclaimed.insert(Unclaimed.end(), Index);
   auto GetStep = [&](uint32_t Index) {
     const Statement &S = Owner.Statements[Index];
-    return ControlStep{S.info(), Owner.getTarget(S), S.Registers[0] == 31};
+    return ControlStep{S.info(), Owner.getTarget(S),
+                       S.Registers[0] == ReturnAddressRegister};
   };
   for (const CodeLoop &Loop : findLoops(F, GetStep)) {
     Add(Loop.Own, /*IsLoop=*/true);

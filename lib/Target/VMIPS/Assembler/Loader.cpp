@@ -1,7 +1,6 @@
 // Turns a program's text into an Image, in four phases:
 //
-// 1. Parse it and the libraries, and give a listing an entry and real
-// registers.
+// 1. Parse it and the libraries. Give a listing an entry and real registers.
 // 2. Choose the definition of each exported name.
 // 3. Lay out memory.
 // 4. Copy out each object's instructions, data and symbols, with addresses.
@@ -166,8 +165,8 @@ void ImageWriter::addDataSymbols(const Object &Owner) {
   for (const Symbol &S : Owner.Symbols) {
     if (S.What == Symbol::Kind::Common) {
       if (const auto *Winner = Symbols.find(S.Name); Winner->Entry == &S)
-        Result.DataSymbols.push_back({S.Name.str(), Memory.getAddress(Owner, S),
-                                      Winner->CommonSize, true});
+        Result.DataSymbols.push_back(
+            {S.Name.str(), Memory.getAddress(Owner, S), Winner->CommonSize});
       continue;
     }
     if (S.What != Symbol::Kind::Label || S.Section == TextSection ||
@@ -176,11 +175,9 @@ void ImageWriter::addDataSymbols(const Object &Owner) {
     auto Next = upper_bound(Bounds[S.Section], S.Offset);
     uint64_t SectionEnd = Owner.Sections[S.Section].Size;
     uint64_t End = Next == Bounds[S.Section].end() ? SectionEnd : *Next;
-    std::optional<uint64_t> Size = Owner.getSize(S);
-    Result.DataSymbols.push_back(
-        {S.Name.str(), Memory.getAddress(Owner, S),
-         std::min(Size.value_or(End - S.Offset), SectionEnd - S.Offset),
-         Size.has_value()});
+    uint64_t Size = Owner.getSize(S).value_or(End - S.Offset);
+    Result.DataSymbols.push_back({S.Name.str(), Memory.getAddress(Owner, S),
+                                  std::min(Size, SectionEnd - S.Offset)});
   }
 }
 

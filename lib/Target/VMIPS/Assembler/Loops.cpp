@@ -46,7 +46,7 @@ buildGraph(const Function &F, function_ref<ControlStep(uint32_t)> GetStep) {
   for (auto [Offset, N] : enumerate(Nodes)) {
     N.Index = F.Begin + Offset;
     auto [Info, Target, UsesReturnAddress] = GetStep(N.Index);
-    if (Info.Op != Operation::Jump && Info.Op != Operation::Halt)
+    if (Info.fallsThrough())
       Connect(N, N.Index + 1);
     N.IsBranch = is_contained(
         {Operation::Jump, Operation::Branch, Operation::BranchOnFlag}, Info.Op);

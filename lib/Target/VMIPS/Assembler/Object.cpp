@@ -2,6 +2,8 @@
 
 #include "Object.h"
 
+#include "Lexer.h"
+
 #include "vmcc/Target/VMIPS/Assembler/AssemblyError.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,25 +14,28 @@ using namespace llvm;
 using namespace vmcc;
 using namespace vmcc::vmips;
 
-StringRef vmips::takeLine(StringRef &Text) {
-  const char *End = Text.begin();
-  while (End != Text.end() && *End != '\n' && *End != '\r')
-    ++End;
-  StringRef Line = Text.take_front(End - Text.begin());
-  Text = Text.drop_front(Line.size());
-  Text = Text.substr(Text.starts_with("\r\n") ? 2 : 1);
-  return Line;
+void LineCounter::pass(StringRef Line) {
+  ++Number;
+  if (!Line.starts_with("# "))
+    return;
+  BumpPtrAllocator Strings;
+  SmallVector<Token> Tokens;
+  tokenize(Line, Strings, Tokens);
+  if (Tokens.size() > 3 && Tokens[2].What == Token::String &&
+      to_integer(Tokens[1].Text, Number, 10))
+    File = unescape(Tokens[2]).value_or(File);
 }
 
 Error Object::error(const char *Place, const Twine &Message) const {
   StringRef Rest = Text;
   StringRef Line = takeLine(Rest);
-  unsigned Number = FirstLine;
-  for (; Line.end() < Place; ++Number)
-    Line = takeLine(Rest);
+  LineCounter Counter = {File, FirstLine};
+  for (; Line.end() < Place; Line = takeLine(Rest))
+    Counter.pass(Line);
   size_t Column = Place - Line.begin();
-  return make_error<AssemblyError>(File, Number, Line.take_front(Column),
-                                   Line.substr(Column), Message.str());
+  return make_error<AssemblyError>(Counter.File, Counter.Number,
+                                   Line.take_front(Column), Line.substr(Column),
+                                   Message.str());
 }
 
 std::optional<int64_t> Object::getDistance(SymbolID Plus,

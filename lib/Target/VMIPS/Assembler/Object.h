@@ -5,6 +5,7 @@
 #ifndef VMCC_TARGET_VMIPS_ASSEMBLER_OBJECT_H
 #define VMCC_TARGET_VMIPS_ASSEMBLER_OBJECT_H
 
+#include "vmcc/Support/Text.h"
 #include "vmcc/Target/VMIPS/Assembler/Describe.h"
 #include "vmcc/Target/VMIPS/Assembler/Image.h"
 
@@ -13,9 +14,6 @@
 #include "llvm/Support/Allocator.h"
 
 namespace vmcc::vmips {
-
-/// The newest version of `.vmips` that this assembler reads.
-inline constexpr unsigned FormatVersion = 1;
 
 /// An index into Object::Symbols.
 using SymbolID = uint32_t;
@@ -161,8 +159,15 @@ struct Object {
   std::vector<Function> findFunctions() const;
 };
 
-/// Removes the first line of \p Text, and returns it without its ending.
-llvm::StringRef takeLine(llvm::StringRef &Text);
+/// Follows the lines of a text. Where the preprocessor has made it, lines such
+/// as `# 12 "f.S"` say where the next one comes from.
+struct LineCounter {
+  std::string File;
+  unsigned Number;
+
+  /// Goes on from \p Line to the next.
+  void pass(llvm::StringRef Line);
+};
 
 /// Collects errors up to a number that a person would still read.
 class ErrorCollector {

@@ -116,7 +116,7 @@ static void identifyReturnAddress(Object &Listing) {
       }))
     return;
   for (Statement &S : Listing.Statements)
-    llvm::replace(S.Registers, Number, 31U);
+    llvm::replace(S.Registers, Number, ReturnAddressRegister);
   Ra->FirstUse = nullptr;
 }
 
@@ -178,10 +178,15 @@ Expected<Object> vmips::parseObject(StringRef Text, StringRef File,
     tokenize(takeLine(Rest), Result.Strings, Tokens);
     announceNames(Builder, Tokens.data());
   }
-  for (unsigned Line = FirstLine; !Text.empty() && !Builder.errors().isFull();
-       ++Line) {
-    tokenize(takeLine(Text), Result.Strings, Tokens);
-    parseLine(Builder, Tokens.data(), Line);
+  LineCounter Counter = {Result.File, FirstLine};
+  while (!Text.empty() && !Builder.errors().isFull()) {
+    StringRef Line = takeLine(Text);
+    tokenize(Line, Result.Strings, Tokens);
+    parseLine(Builder, Tokens.data(), Counter.Number);
+    Counter.pass(Line);
+    // A preprocessed text opens with the name of its source.
+    if (Line.begin() == Result.Text.begin())
+      Result.File = Counter.File;
   }
   if (Error E = Builder.errors().take())
     return E;

@@ -102,7 +102,7 @@ bool Reading::readValue(unsigned Position) {
   OperandKind Kind = Shape->info().Operands[Position].Kind;
   bool IsMarked = Kind != OperandKind::Target && Parser.accept('#');
   const Token &First = Parser.peek();
-  if (isFlagOperand(Shape->info(), Position)) {
+  if (Kind == OperandKind::Immediate && Shape->info().usesFlag()) {
     std::optional<int64_t> Flag = Parser.parseConstant();
     if (Flag && *Flag >= 0 && *Flag < NumFlags) {
       Operands[Position].Register = RegisterName{&First, 'R', *Flag};

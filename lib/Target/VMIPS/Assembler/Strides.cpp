@@ -22,10 +22,6 @@ getBranchTarget(const Object &Owner, const Function &F, uint32_t Index) {
   return Target;
 }
 
-static bool fallsThrough(const Statement &S) {
-  return S.info().Op != Operation::Jump && S.info().Op != Operation::Halt;
-}
-
 namespace {
 
 /// The integer registers whose values are known at some point.
@@ -138,7 +134,7 @@ DenseMap<uint32_t, int64_t> vmips::findStrides(const Object &Owner,
       Known.execute(S);
       if (std::optional<uint32_t> Target = getBranchTarget(Owner, F, Index))
         Reach(*Target, Known);
-      if (!fallsThrough(S))
+      if (!S.info().fallsThrough())
         break;
       if (Joins.contains(++Index)) {
         Reach(Index, Known);

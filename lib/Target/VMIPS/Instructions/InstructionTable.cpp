@@ -1,3 +1,5 @@
+// The generated table, and the properties that follow from a row.
+
 #include "vmcc/Target/VMIPS/InstructionTable.h"
 
 #include "llvm/ADT/STLExtras.h"

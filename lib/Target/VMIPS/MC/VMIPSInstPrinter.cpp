@@ -1,8 +1,10 @@
+// Prints operands, with each constant in the fewest digits that keep its bits.
+
 #include "MC/VMIPSInstPrinter.h"
 
 #include "MC/VMIPSMCTargetDesc.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/Support/raw_ostream.h"
@@ -47,22 +49,12 @@ template <typename T> static std::string getShortestDecimal(T Value) {
   return {Buffer, std::to_chars(Buffer, std::end(Buffer), Value).ptr};
 }
 
-/// The assembler reads a double and then rounds it, which for a very few floats
-/// needs more digits than the float alone does.
-static std::string getShortestDecimalOfFloat(float Value) {
-  std::string Text = getShortestDecimal(Value);
-  double Read = 0;
-  if (to_float(Text, Read) && static_cast<float>(Read) == Value)
-    return Text;
-  return getShortestDecimal<double>(Value);
-}
-
 void VMIPSInstPrinter::printFloatImmediate(const MCInst *MI, unsigned Index,
                                            raw_ostream &OS) {
   const MCOperand &Operand = MI->getOperand(Index);
   std::string Text =
       Operand.isSFPImm()
-          ? getShortestDecimalOfFloat(bit_cast<float>(Operand.getSFPImm()))
+          ? getShortestDecimal(bit_cast<float>(Operand.getSFPImm()))
           : getShortestDecimal(bit_cast<double>(Operand.getDFPImm()));
   OS << '#' << Text;
   if (Text.find_first_of(".e") == std::string::npos)

@@ -1,3 +1,5 @@
+// Registers the machine-code layer, and says which names need quotes.
+
 #include "MC/VMIPSMCTargetDesc.h"
 
 #include "MC/VMIPSInstPrinter.h"

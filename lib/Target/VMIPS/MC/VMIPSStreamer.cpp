@@ -1,3 +1,5 @@
+// Spells each of LLVM's streamer calls as a line of docs/assembly.md.
+
 #include "MC/VMIPSStreamer.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -47,8 +47,6 @@ struct SourceLocation {
   /// An index into Image::Files.
   uint32_t File = 0;
   uint32_t Line = 0;
-  uint32_t Column = 0;
-  uint32_t Discriminator = 0;
 };
 
 /// Where an instruction comes from.
@@ -72,8 +70,6 @@ struct DataSymbol {
   uint64_t Address = 0;
   /// From `.size` or `.comm`, or else the distance to the next label.
   uint64_t Size = 0;
-  /// Whether Size was stated. Only then is it wrong to run past it.
-  bool IsSized = false;
 };
 
 struct Function {
