@@ -41,13 +41,17 @@ vmcc_add_library(vmccOffload
   ScheduleGrid.cpp
   ScheduleTree.cpp
   Scheduler.cpp
+  ShortBody.cpp
   SimplifyKernel.cpp
   Slice.cpp
   SplitContraction.cpp
+  SplitPacks.cpp
   SplitProduct.cpp
   SplitRelay.cpp
   SplitTeams.cpp
+  SplitTransposition.cpp
   Statements.cpp
+  Subscripts.cpp
   TellObjectsApart.cpp
   Totals.cpp
   TrackObjects.cpp

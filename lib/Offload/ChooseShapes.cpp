@@ -4,15 +4,15 @@
 //   - One with an inner loop may be a contraction, and if so a product of
 //     matrices. If not, teams of threads may share its reductions, or
 //     failing that, compute its terms.
-//   - A short one may give each thread several points.
+//   - A short one may transpose through shared memory, move its elements 16
+//     bytes at a time, or at least give each thread several points.
 
 #include "ChooseShapes.h"
 
 #include "InnerLoop.h"
+#include "ShortBody.h"
 #include "vmcc/Plan/Decisions.h"
 
-#include "llvm/Analysis/PostDominators.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -35,6 +35,14 @@ SmallVector<Function *> KernelShapes::pieces() const {
                   C->Advance, C->Finish);
   if (const auto &P = AsProduct)
     append_values(All, P->Find, P->Columns.Locate, P->Rows.Locate, P->Finish);
+  if (AsTransposition)
+    append_values(All, AsTransposition->Fetch, AsTransposition->Finish);
+  if (AsPacks) {
+    append_values(All, AsPacks->Run, AsPacks->Probe);
+    for (const Packs::Stream &S : AsPacks->Streams)
+      All.push_back(S.Locate);
+  }
+  erase(All, nullptr);
   return All;
 }
 
@@ -57,6 +65,15 @@ static void splitScan(Function &Body, Scan &Shape,
   for (Instruction &I : make_early_inc_range(instructions(Body)))
     if (isa<StoreInst>(I) && TouchesSum(I))
       I.eraseFromParent();
+
+  // While a block waits for earlier ones, the others must keep memory busy.
+  simplifyKernel(Body, FAM);
+  uint64_t Size = 0;
+  for (const Total &Sum : Shape.Sums)
+    Size += Sum.Type->getScalarSizeInBits() / 8;
+  Shape.PerThread = !ShortBody::isShort(Body, FAM) || Size > 8 ? 4
+                    : Size > 4                                 ? 12
+                                                               : 16;
 }
 
 namespace {
@@ -69,80 +86,117 @@ struct Traffic {
 };
 } // namespace
 
-static Traffic measureTraffic(Function &Body, FunctionAnalysisManager &FAM) {
-  auto &After = FAM.getResult<PostDominatorTreeAnalysis>(Body);
+static Traffic measureTraffic(const ShortBody &Body) {
   SmallPtrSet<const Value *, 4> Arrays;
   Traffic Found;
-  for (Instruction &I : instructions(Body)) {
-    if (!isa<LoadInst, StoreInst>(I) || getLoadStoreType(&I)->isPointerTy())
-      continue;
-    unsigned Size = Body.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
+  for (Instruction *I : Body.Accesses) {
+    unsigned Size = getLoadStoreType(I)->getScalarSizeInBits() / 8;
     Found.Widest = std::max(Found.Widest, Size);
-    if (isa<LoadInst>(I) &&
-        After.dominates(I.getParent(), &Body.getEntryBlock()) &&
-        Arrays.insert(getUnderlyingObject(I.getOperand(0))).second)
+    if (isa<LoadInst>(I) && Body.alwaysRuns(*I) &&
+        Arrays.insert(getUnderlyingObject(I->getOperand(0))).second)
       Found.Loaded += Size;
   }
   return Found;
 }
 
-/// Whether \p Body is short even with its loops unrolled, as nvcc will have
-/// them.
-static bool isShort(Function &Body, FunctionAnalysisManager &FAM) {
-  constexpr double MaxSize = 400;
-  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(Body);
-  double Size = 0;
-  for (BasicBlock &BB : Body) {
-    double Copies = 1;
-    for (Loop *L = FAM.getResult<LoopAnalysis>(Body).getLoopFor(&BB); L;
-         L = L->getParentLoop())
-      Copies *=
-          InnerLoop::isShort(*L, SE) ? SE.getSmallConstantTripCount(L) : 0;
-    if (!Copies)
-      return false;
-    Size += Copies * BB.size();
-  }
-  return Size <= MaxSize;
+// The counts below were the fastest on an H100, whose memory is busy once each
+// thread has this many bytes in flight.
+static constexpr unsigned InFlight = 16;
+
+/// The outermost axis that may be long.
+static std::optional<unsigned> findLongAxis(const Kernel &K) {
+  for (char Dimension : reverse(StringRef("xyz").take_front(K.Axes.size())))
+    if (unsigned Index = K.axisAlong(Dimension);
+        K.Axes[Index].Count || K.Axes[Index].FixedCount >= InFlight)
+      return Index;
+  return std::nullopt;
 }
 
-/// The counts were the fastest on an H100, whose memory is busy once each
-/// thread has 16 bytes in flight.
-static std::optional<SeveralPoints> choosePoints(const Kernel &K,
-                                                 FunctionAnalysisManager &FAM) {
-  constexpr unsigned InFlight = 16, Rows = 4;
-  if (!K.Totals.empty() ||
-      any_of(instructions(*K.Body), IsaPred<AllocaInst, AtomicRMWInst>))
+static std::optional<SeveralPoints> choosePoints(const ShortBody &Body) {
+  constexpr unsigned Rows = 4;
+  const Kernel &K = Body.K;
+  std::optional<unsigned> Axis = findLongAxis(K);
+  if (!Axis || K.hasSharedResults() || !Body.isStraight())
     return std::nullopt;
-  auto [Widest, Loaded] = measureTraffic(*K.Body, FAM);
-  for (char Dimension : reverse(StringRef("xyz").take_front(K.Axes.size()))) {
-    unsigned Index = K.axisAlong(Dimension);
-    if (!K.Axes[Index].Count && K.Axes[Index].FixedCount < InFlight)
-      continue;
-    if (Dimension != 'x')
-      return SeveralPoints{Index, Rows};
-    if (K.Axes.size() == 1 && Loaded < InFlight)
-      return SeveralPoints{Index, InFlight / Widest};
-  }
+  if (K.Axes[*Axis].Dimension != 'x')
+    return SeveralPoints{*Axis, Rows};
+  if (auto [Widest, Loaded] = measureTraffic(Body);
+      K.Axes.size() == 1 && Loaded < InFlight)
+    return SeveralPoints{*Axis, InFlight / Widest};
   return std::nullopt;
+}
+
+/// Several points a thread do as well on 8-byte elements and on simple runs of
+/// 4-byte ones, and better in three dimensions, where they share more loads.
+static bool gainsByPacks(const ShortBody &Body) {
+  const Kernel &K = Body.K;
+  unsigned Widest = measureTraffic(Body).Widest;
+  if (Widest < 4 ||
+      !all_of(
+          Body.Accesses,
+          [&](const Instruction *I) { return Body.alwaysRuns(*I); }))
+    return true;
+  if (K.hasSharedResults())
+    return Widest == 4 || K.Axes.size() > 1;
+  return Widest == 4 && K.Axes.size() == 2;
+}
+
+static std::optional<Packs> choosePacks(const ShortBody &Body) {
+  constexpr unsigned MaxHeldTwice = 96;
+  const Kernel &K = Body.K;
+  unsigned X = K.axisAlong('x');
+  // A thread must come to its points in the order of the source's loops.
+  bool IsInOrder = K.Selections.empty() || X == K.Axes.size() - 1;
+  std::optional<Packs> Found =
+      IsInOrder && gainsByPacks(Body) ? splitForPacks(Body) : std::nullopt;
+  if (!Found)
+    return std::nullopt;
+  // Adjacent rows share loads. Totals leave few blocks, and so few threads.
+  unsigned Axis = K.Selections.empty() ? findLongAxis(K).value_or(X) : X;
+  bool TakesTwo =
+      (Axis != X || K.hasSharedResults()) && Found->HeldBytes <= MaxHeldTwice;
+  Found->Groups = {Axis, TakesTwo ? 2u : 1u};
+  return Found;
+}
+
+static void chooseForShortBody(const ShortBody &Body, KernelShapes &Shapes) {
+  if (!(Shapes.AsTransposition = splitTransposition(Body)) &&
+      !(Shapes.AsPacks = choosePacks(Body)))
+    Shapes.AsSeveral = choosePoints(Body);
+}
+
+static void chooseForLoop(const InnerLoop &Inner, KernelShapes &Shapes) {
+  if ((Shapes.AsContraction = splitContraction(Inner))) {
+    Shapes.AsProduct = splitProduct(Inner);
+    return;
+  }
+  // Down columns, teams read in short runs. They suit only a few columns.
+  Shapes.AsTeams = splitForTeams(Inner);
+  if (!Shapes.AsTeams || !Shapes.AsTeams->IsAlongRows)
+    Shapes.AsRelay = splitRelay(Inner);
+}
+
+static bool transposes(const Launcher &Owner, const Kernel &K) {
+  Subscripts Addresses;
+  return K.Axes.size() == 2 &&
+         any_of(instructions(*K.Body), [&](Instruction &I) {
+           return isa<LoadInst, StoreInst>(I) &&
+                  findTransposedAxis(K, Owner.Parameters.size(), I, Addresses);
+         });
 }
 
 static void chooseShape(const Launcher &Owner, Kernel &K,
                         FunctionAnalysisManager &FAM) {
-  KernelShapes &Shapes = K.Shapes;
-  if (Shapes.AsScan)
-    return splitScan(*K.Body, *Shapes.AsScan, FAM);
+  if (K.Shapes.AsScan)
+    return splitScan(*K.Body, *K.Shapes.AsScan, FAM);
   if (K.ChecksIndices)
     return;
   simplifyKernel(*K.Body, FAM);
-  if (isShort(*K.Body, FAM)) {
-    Shapes.AsSeveral = choosePoints(K, FAM);
-  } else if (std::unique_ptr<InnerLoop> Inner =
-                 InnerLoop::find(Owner, K, FAM)) {
-    if ((Shapes.AsContraction = splitContraction(*Inner)))
-      Shapes.AsProduct = splitProduct(*Inner);
-    else if (!(Shapes.AsTeams = splitForTeams(*Inner)))
-      Shapes.AsRelay = splitRelay(*Inner);
-  }
+  K.Transposes = transposes(Owner, K);
+  if (ShortBody::isShort(*K.Body, FAM))
+    chooseForShortBody(ShortBody(Owner, K, FAM), K.Shapes);
+  else if (std::unique_ptr<InnerLoop> Inner = InnerLoop::find(Owner, K, FAM))
+    chooseForLoop(*Inner, K.Shapes);
 }
 
 void offload::chooseShapes(DeviceProgram &Program) {
@@ -159,7 +213,7 @@ void offload::describeShapes(const Kernel &K, Decision &D) {
   };
   const KernelShapes &Shapes = K.Shapes;
   if (Shapes.AsScan)
-    Add("scan", "a first kernel adds up each block's part of the running sums");
+    Add("scan", "each block starts from the sums that earlier ones post");
   if (Shapes.AsTeams)
     Add("shared inner reduction",
         "one thread, 8 lanes, a warp or a block run each inner loop, as its "
@@ -173,6 +227,14 @@ void offload::describeShapes(const Kernel &K, Decision &D) {
         "a block loads what its rows and columns have in common once");
   if (Shapes.AsProduct)
     Add("cuBLAS", "cuBLAS multiplies the matrices, if it is there and pays");
+  if (Shapes.AsTransposition)
+    Add("shared-memory transpose",
+        "a block loads down a tile what it then needs across it");
+  if (Shapes.AsPacks)
+    Add("16-byte accesses",
+        formatv("on a large grid, each thread takes {0} adjacent iterations at "
+                "a time, whose elements move together",
+                Shapes.AsPacks->Points));
   if (const auto &Several = Shapes.AsSeveral)
     Add("several points a thread",
         formatv("on a large grid, each thread takes {0} iterations along {1}",

@@ -3,9 +3,9 @@
 
 #include "InnerLoop.h"
 
+#include "Subscripts.h"
+
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -42,26 +42,6 @@ bool InnerLoop::findLoop() {
   formLCSSARecursively(*L, FAM.getResult<DominatorTreeAnalysis>(F), &LI,
                        nullptr);
   return true;
-}
-
-bool InnerLoop::readsEarlierStore() const {
-  Function &F = Whole.code();
-  AAResults &AA = FAM.getResult<AAManager>(F);
-  SmallVector<Instruction *> Stores;
-  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
-    if (!isPotentiallyReachable(BB, L->getHeader()))
-      continue;
-    for (Instruction &I : *BB) {
-      auto Feeds = [&](Instruction *Store) {
-        return isModSet(AA.getModRefInfo(Store, MemoryLocation::get(&I)));
-      };
-      if (isa<LoadInst>(I) && any_of(Stores, Feeds))
-        return true;
-      if (I.mayWriteToMemory())
-        Stores.push_back(&I);
-    }
-  }
-  return false;
 }
 
 namespace {
@@ -192,7 +172,9 @@ std::unique_ptr<InnerLoop> InnerLoop::find(const Launcher &Owner,
                                            const Kernel &K,
                                            FunctionAnalysisManager &FAM) {
   std::unique_ptr<InnerLoop> Inner(new InnerLoop(Owner, K, FAM));
-  if (!Inner->findLoop() || Inner->readsEarlierStore() || !Inner->countSteps())
+  if (!Inner->findLoop() ||
+      Inner->Whole.readsEarlierStore(Inner->L->getHeader()) ||
+      !Inner->countSteps())
     return nullptr;
   auto IsCarriedOut = [&](PHINode &Result) {
     return any_of(Inner->Carried, [&](PHINode *Phi) {
@@ -224,51 +206,9 @@ SmallVector<LoadInst *> InnerLoop::loads() const {
   return Loads;
 }
 
-/// Only a guide to what is fast: it takes no notice of overflow.
-std::optional<int64_t> InnerLoop::strideOf(Value *V, Value *Counter,
-                                           unsigned Depth) const {
-  if (V == Counter || !(dependenceOf(V) & dependenceOf(Counter)))
-    return V == Counter;
-  SmallMapVector<Value *, APInt, 4> Terms;
-  auto Add = [&](Value *Term, int64_t Factor) {
-    Terms.try_emplace(Term, 64, 0).first->second += Factor;
-  };
-  Value *X = nullptr, *Y = nullptr;
-  const APInt *C = nullptr;
-  if (auto *Address = dyn_cast<GetElementPtrInst>(V)) {
-    APInt Fixed(64, 0);
-    Address->collectOffset(Address->getDataLayout(), 64, Terms, Fixed);
-    Add(Address->getPointerOperand(), 1);
-  } else if (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(X)),
-                                  m_Trunc(m_Value(X))))) {
-    Add(X, 1);
-  } else if (match(V, m_AddLike(m_Value(X), m_Value(Y))) ||
-             match(V, m_Sub(m_Value(X), m_Value(Y)))) {
-    Add(X, 1);
-    Add(Y, isa<SubOperator>(V) ? -1 : 1);
-  } else if (match(V, m_Mul(m_Value(X), m_APInt(C)))) {
-    Add(X, C->getSExtValue());
-  } else if (match(V, m_Shl(m_Value(X), m_APInt(C))) && C->ult(32)) {
-    Add(X, int64_t(1) << C->getZExtValue());
-  }
-  if (Terms.empty() || !Depth)
-    return std::nullopt;
-
-  APInt Sum(64, 0);
-  for (auto &[Term, Factor] : Terms) {
-    std::optional<int64_t> Stride = strideOf(Term, Counter, Depth - 1);
-    if (!Stride)
-      return std::nullopt;
-    Sum += Factor * *Stride;
-  }
-  return Sum.getSExtValue();
-}
-
 bool InnerLoop::isAdjacentAlong(LoadInst &Load, Value *Counter) const {
-  constexpr unsigned MaxDepth = 12;
-  constexpr int64_t SectorBytes = 32;
   int64_t Stride =
-      strideOf(Load.getPointerOperand(), Counter, MaxDepth).value_or(0);
+      Subscripts().strideOf(Load.getPointerOperand(), Counter).value_or(0);
   return Stride && Stride >= -SectorBytes && Stride <= SectorBytes;
 }
 
@@ -280,11 +220,6 @@ bool InnerLoop::isAlongRows() const {
     return (IsOwn || HasOwnStart) && isAdjacentAlong(*Load, Step) &&
            !isAdjacentAlong(*Load, X);
   });
-}
-
-bool InnerLoop::hasSharedResults() const {
-  return !K.Totals.empty() ||
-         any_of(instructions(*K.Body), IsaPred<AtomicRMWInst>);
 }
 
 std::string InnerLoop::nameOf(const Value &V) const {

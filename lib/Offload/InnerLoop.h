@@ -58,8 +58,6 @@ public:
   bool isAdjacentAlong(llvm::LoadInst &Load, llvm::Value *Counter) const;
   /// Whether a warp reads adjacent elements only if it shares one point's loop.
   bool isAlongRows() const;
-  /// Whether the points update totals or histograms.
-  bool hasSharedResults() const;
   /// The variable that holds \p V, or the array that it comes from.
   std::string nameOf(const llvm::Value &V) const;
   VariableList describeCarried() const;
@@ -103,23 +101,11 @@ private:
       : Owner(Owner), K(K), FAM(FAM), Whole(*K.Body, {}, FAM) {}
 
   bool findLoop();
-  bool readsEarlierStore() const;
   bool countSteps();
   void findDependences();
-  std::optional<int64_t> strideOf(llvm::Value *V, llvm::Value *Counter,
-                                  unsigned Depth) const;
 
   llvm::DenseMap<const llvm::Value *, unsigned> Dependences;
 };
-
-/// An upper bound, with any padding.
-template <typename Range> uint64_t sizeAsStruct(const Range &Members) {
-  uint64_t Largest = 0;
-  for (const llvm::Value *V : Members)
-    Largest = std::max<uint64_t>(
-        Largest, llvm::divideCeil(V->getType()->getScalarSizeInBits(), 8));
-  return Largest * llvm::size(Members);
-}
 
 /// Each finds nothing if the loop does not suit it.
 std::optional<Teams> splitForTeams(const InnerLoop &Inner);

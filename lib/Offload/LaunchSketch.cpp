@@ -17,6 +17,8 @@ static LaunchSketch::Kernel sketch(const Kernel &K) {
   if (const auto &Several = K.Shapes.AsSeveral)
     (K.Axes[Several->Axis].Dimension == 'x' ? Result.TileColumns
                                             : Result.TileRows) = Several->Count;
+  if (K.Shapes.AsPacks)
+    Result.TileColumns = K.Shapes.AsPacks->Points;
   return Result;
 }
 

@@ -216,17 +216,6 @@ void Mapper::assignDimensions(KernelPlan &Kernel) const {
   char Next = 'y';
   for (GridLoop &Axis : InnermostFirst)
     Axis.Dimension = &Axis == Adjacent ? 'x' : Next++;
-
-  if (Kernel.Grid.size() != 2)
-    return;
-  const Loop &Other = *Kernel.Grid[Adjacent == Kernel.Grid.begin()].L;
-  Kernel.Transposes = any_of(Nest.accesses(), [&](const Access &A) {
-    auto StrideAlong = [&](const Loop &L) {
-      return A.Offset.coefficientOf(Nest.symbols().counterOf(L));
-    };
-    return Kernel.Part.contains(A.I) && StrideAlong(Other) == A.Size &&
-           !StrideAlong(*Adjacent->L).isZero();
-  });
 }
 
 Expected<KernelPlan> Mapper::mapTogether(ArrayRef<Instruction *> Stores) const {

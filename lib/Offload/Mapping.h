@@ -28,8 +28,6 @@ struct KernelPlan {
   /// If set, the kernel only claims the element that this access would touch,
   /// to find out whether an index repeats.
   llvm::Instruction *Claimed = nullptr;
-  /// As in Kernel.
-  bool Transposes = false;
   LoopScans Scans = {};
 };
 

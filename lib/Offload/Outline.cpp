@@ -166,7 +166,6 @@ void BodyBuilder::removeDeadCode() {
 
 void BodyBuilder::run() {
   Out.Result.ChecksIndices = Plan.Claimed;
-  Out.Result.Transposes = Plan.Transposes;
   addAxes();
   copyNest();
   pruneToSlice();

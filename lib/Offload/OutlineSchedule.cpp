@@ -171,7 +171,6 @@ void ThreadBuilder::build() {
     if (DebugLoc Start =
             Order.Parts[Kernel.Members.front()].Loops.back()->getStartLoc())
       Out.Result.Line = Start.getLine();
-  Out.Result.Transposes = Kernel.Transposes;
 
   // The instances go in last, since they come with parameters already.
   SmallVector<

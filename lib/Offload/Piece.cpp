@@ -2,7 +2,10 @@
 
 #include "Piece.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -78,6 +81,43 @@ Value *Piece::hoist(Value *V) {
     hoist(Operand);
   I->moveBefore(Code->getEntryBlock().getTerminator()->getIterator());
   return V;
+}
+
+void Piece::handOut(ArrayRef<Instruction *> Values, unsigned First) {
+  for (auto [Index, V] : enumerate(Values)) {
+    Instruction *Copy = copyOf(V);
+    new StoreInst(Copy, own(First + Index), *Copy->getInsertionPointAfterDef());
+    Copy->setName("");
+  }
+}
+
+void Piece::takeIn(ArrayRef<Instruction *> Values, unsigned First) {
+  for (auto [Index, V] : enumerate(Values)) {
+    Instruction *Copy = copyOf(V);
+    Copy->replaceAllUsesWith(new LoadInst(Copy->getType(), own(First + Index),
+                                          "",
+                                          *Copy->getInsertionPointAfterDef()));
+  }
+}
+
+bool Piece::readsEarlierStore(const BasicBlock *Until) const {
+  AAResults &AA = FAM.getResult<AAManager>(*Code);
+  SmallVector<Instruction *> Stores;
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(Code)) {
+    if (Until && !isPotentiallyReachable(BB, Until))
+      continue;
+    for (Instruction &I : *BB) {
+      auto Feeds = [&](Instruction *Store) {
+        return isModSet(AA.getModRefInfo(Store, MemoryLocation::get(&I))) &&
+               isPotentiallyReachable(Store, &I);
+      };
+      if (isa<LoadInst>(I) && any_of(Stores, Feeds))
+        return true;
+      if (I.mayWriteToMemory())
+        Stores.push_back(&I);
+    }
+  }
+  return false;
 }
 
 bool Piece::onlyComputes() const {

@@ -40,6 +40,14 @@ public:
   llvm::Instruction *startAfresh();
   /// Moves \p V to the end of the entry, after all that it is computed from.
   llvm::Value *hoist(llvm::Value *V);
+  /// Stores the copies of \p Values, where they are made, through the own
+  /// arguments from \p First on.
+  void handOut(llvm::ArrayRef<llvm::Instruction *> Values, unsigned First);
+  /// Loads them from there instead of making them.
+  void takeIn(llvm::ArrayRef<llvm::Instruction *> Values, unsigned First);
+  /// Whether a load may see what the point has stored before, outside loops.
+  /// With \p Until, only the blocks that can lead there count.
+  bool readsEarlierStore(const llvm::BasicBlock *Until = nullptr) const;
   /// Whether it is harmless for any arguments, and could run on the host too.
   bool onlyComputes() const;
 
@@ -53,6 +61,15 @@ private:
   llvm::ValueToValueMapTy Copies;
   llvm::FunctionAnalysisManager &FAM;
 };
+
+/// An upper bound, with any padding.
+template <typename Range> uint64_t sizeAsStruct(const Range &Members) {
+  uint64_t Largest = 0;
+  for (const llvm::Value *V : Members)
+    Largest = std::max<uint64_t>(
+        Largest, llvm::divideCeil(V->getType()->getScalarSizeInBits(), 8));
+  return Largest * llvm::size(Members);
+}
 
 } // namespace vmcc::offload
 

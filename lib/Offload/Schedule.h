@@ -28,8 +28,6 @@ struct ScheduledKernel {
   llvm::SmallVector<unsigned> Members = {};
   /// The accesses that may touch the same byte in one thread, in both orders.
   llvm::DenseSet<std::pair<llvm::Instruction *, llvm::Instruction *>> Meeting{};
-  /// As in Kernel.
-  bool Transposes = false;
   bool HasInnerLoop = false;
 };
 

@@ -97,23 +97,16 @@ static Strides findStrides(const GridPart &Part, int Member,
 
 void offload::chooseAxes(GridPart &Part, SmallVector<int> Parallel,
                          const IntegerSets &Sets) {
-  DenseMap<int, Strides> Moves;
   DenseMap<int, uint64_t> Costs;
   if (Parallel.size() > 1)
     for (int Member : Parallel)
-      for (const auto &[A, Stride] :
-           Moves[Member] = findStrides(Part, Member, Sets))
+      for (const auto &[A, Stride] : findStrides(Part, Member, Sets))
         Costs[Member] += costOfWarp(*A, Stride.asConstant(), Sets.nest());
   sort(Parallel, [&](int A, int B) {
     return std::pair(Costs.lookup(A), -A) > std::pair(Costs.lookup(B), -B);
   });
   for (int Member : ArrayRef(Parallel).take_back(MaxAxes))
     Part.Rows.push_back(getRow(Part.Node, Member));
-  if (Parallel.size() == 2)
-    Part.Transposes = any_of(Moves.lookup(Parallel[0]), [&](auto &AlongY) {
-      const auto &[A, Stride] = AlongY;
-      return Stride == A->Size && !Moves[Parallel[1]].lookup(A).isZero();
-    });
 }
 
 /// The row of \p Part for the axis that is \p Back before x, from 0 on.

@@ -29,8 +29,6 @@ struct GridPart {
   llvm::SmallVector<std::pair<unsigned, Statement>, 2> Members;
   /// The axes, with x last.
   llvm::SmallVector<Row, 3> Rows = {};
-  /// As in Kernel.
-  bool Transposes = false;
 };
 
 int countMembers(const isl::schedule_node &Band);

@@ -217,7 +217,6 @@ void TreeMapper::addKernel(Level &Here) {
   for (const GridPart &Part : std::exchange(Here.Pending, {})) {
     estimate(Part);
     Kernel.HasInnerLoop |= hasInnerLoop(Part, Here.Around.size(), Nest);
-    Kernel.Transposes |= Part.Transposes && Rows.size() == 2;
     isl::union_set Own = Instances.intersect(Part.Instances);
     findMeetings(makePart({}, Own), Kernel);
     isl::union_map Order = isl::manage(

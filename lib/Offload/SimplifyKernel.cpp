@@ -18,6 +18,7 @@
 #include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Scalar/LoopDeletion.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/MergedLoadStoreMotion.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -202,6 +203,8 @@ void offload::simplifyKernel(Function &F, FunctionAnalysisManager &FAM) {
   Passes.addPass(InstSimplifyPass());
   Passes.addPass(tidyBranches());
   Passes.addPass(EarlyCSEPass());
+  // What both arms of a test store is stored after it, where loads can see it.
+  Passes.addPass(MergedLoadStoreMotionPass());
   Passes.addPass(HoistGuardsPass());
   Passes.addPass(CompleteStoresPass());
   Passes.addPass(createFunctionToLoopPassAdaptor(std::move(OnLoops),

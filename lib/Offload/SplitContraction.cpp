@@ -176,7 +176,7 @@ std::optional<Contraction> Splitter::run() {
 
 std::optional<Contraction> offload::splitContraction(const InnerLoop &Inner) {
   Function &Body = Inner.Whole.code();
-  if (Inner.hasSharedResults() || sizeAsStruct(Inner.Carried) > MaxSumsSize ||
+  if (Inner.K.hasSharedResults() || sizeAsStruct(Inner.Carried) > MaxSumsSize ||
       Body.getInstructionCount() > MaxSizeForSmallTiles ||
       Inner.FAM.getResult<LoopAnalysis>(Body).getLoopsInPreorder().size() > 1)
     return std::nullopt;

@@ -54,11 +54,7 @@ static Function *makeCompute(const InnerLoop &Inner,
                              ArrayRef<Instruction *> Terms) {
   std::unique_ptr<Piece> P = Inner.copy(1, Terms.size());
   Inner.keepWayToLoop(*P);
-  for (auto [Index, Term] : enumerate(Terms)) {
-    Instruction *Copy = P->copyOf(Term);
-    new StoreInst(Copy, P->own(1 + Index), *Copy->getInsertionPointAfterDef());
-    Copy->setName("");
-  }
+  P->handOut(Terms, 1);
   Inner.takeOneStep(*P, {});
   P->simplify();
   return P->release();
@@ -68,19 +64,14 @@ static std::unique_ptr<Piece> makeAdvance(const InnerLoop &Inner,
                                           ArrayRef<Instruction *> Terms) {
   std::unique_ptr<Piece> P = Inner.copy(1, Terms.size() + Inner.Carried.size());
   Inner.keepWayToLoop(*P);
-  for (auto [Index, Term] : enumerate(Terms)) {
-    Instruction *Copy = P->copyOf(Term);
-    Copy->replaceAllUsesWith(new LoadInst(Copy->getType(), P->own(1 + Index),
-                                          "",
-                                          *Copy->getInsertionPointAfterDef()));
-  }
+  P->takeIn(Terms, 1);
   Inner.takeOneStep(*P, 1 + Terms.size());
   P->simplify();
   return P;
 }
 
 std::optional<Relay> offload::splitRelay(const InnerLoop &Inner) {
-  if (Inner.K.Axes.size() > 1 || Inner.hasSharedResults())
+  if (Inner.K.Axes.size() > 1 || Inner.K.hasSharedResults())
     return std::nullopt;
   // The launcher asks how long the rows are.
   std::unique_ptr<Piece> Find = Inner.makeFind();

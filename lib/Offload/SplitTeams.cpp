@@ -1,11 +1,10 @@
 // Takes a point apart around its reductions, so that several threads can share
 // them:
 //
-//   sum = y[r];                        Find:    steps = start[r], start[r + 1]
-//   for (k = start[r]; ...)      =>    Sum:     for (k = first; ...; k +=
-//   stride)
-//     sum += a[k] * x[col[k]];                    part += a[k] * x[col[k]];
-//   y[r] = sum;                        Finish:  y[r] = y[r] + part;
+//   sum = y[r];                     Find:    steps = start[r], start[r + 1]
+//   for (k = start[r]; ...)    =>   Sum:     for (k = first; ...; k += stride)
+//     sum += a[k] * x[col[k]];                 part += a[k] * x[col[k]];
+//   y[r] = sum;                     Finish:  y[r] = y[r] + part;
 
 #include "InnerLoop.h"
 #include "Totals.h"

@@ -6,7 +6,8 @@
 
 #include "vmcc/Offload/KernelShapes.h"
 
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 #include <deque>
@@ -116,6 +117,11 @@ struct Kernel {
   unsigned axisAlong(char Dimension) const {
     auto IsIt = [&](const Axis &A) { return A.Dimension == Dimension; };
     return llvm::find_if(Axes, IsIt) - Axes.begin();
+  }
+  /// Whether the points update totals or histograms.
+  bool hasSharedResults() const {
+    return !Totals.empty() || llvm::any_of(llvm::instructions(*Body),
+                                           llvm::IsaPred<llvm::AtomicRMWInst>);
   }
   /// The body and its pieces.
   llvm::SmallVector<llvm::Function *> functions() const {

@@ -50,6 +50,8 @@ struct Scan {
   VariableList Sums;
   /// Merges the iteration's part into them, and does nothing else.
   llvm::Function *Add = nullptr;
+  /// The iterations that a thread takes at a time.
+  unsigned PerThread = 1;
 };
 
 /// Several threads share the reduction inside a point. See teams.cuh.
@@ -131,7 +133,43 @@ struct SeveralPoints {
   unsigned Count;
 };
 
-/// A product may come with a contraction. Otherwise there is one at most.
+/// A thread takes groups of adjacent points along x, and moves their elements
+/// 16 bytes at a time. See packs.cuh.
+struct Packs {
+  /// Accesses to one array that lie a few elements apart.
+  struct Stream {
+    unsigned Parameter;
+    llvm::Type *Element;
+    /// In elements: a point's own, and what it reads on either side of them.
+    unsigned Step, Before, After;
+    enum : uint8_t { Read, Write, Update, MayUpdate } Use;
+    /// Whether it is loaded only for a group that Probe picks.
+    bool IsLazy = false;
+    /// (a pointer to the address of the point's own elements)
+    llvm::Function *Locate;
+  };
+
+  /// Those of a group, and what its streams take of the registers.
+  unsigned Points, HeldBytes = 0;
+  SeveralPoints Groups = {};
+  std::vector<Stream> Streams = {};
+  /// (a pointer to the point's own elements for each stream)
+  llvm::Function *Run = nullptr;
+  /// (the same, and one to a flag that it sets if it needs a lazy stream)
+  llvm::Function *Probe = nullptr;
+};
+
+/// Some loads are adjacent along another axis than x, and pass through shared
+/// memory. See transposition.cuh.
+struct Transposition {
+  unsigned Axis;
+  VariableList Operands = {};
+  /// (Operands)
+  llvm::Function *Fetch = nullptr, *Finish = nullptr;
+};
+
+/// A product may come with a contraction, and teams with a relay. Otherwise
+/// there is one at most.
 struct KernelShapes {
   std::optional<Scan> AsScan;
   std::optional<Teams> AsTeams;
@@ -139,6 +177,8 @@ struct KernelShapes {
   std::optional<Contraction> AsContraction;
   std::optional<Product> AsProduct;
   std::optional<SeveralPoints> AsSeveral;
+  std::optional<Packs> AsPacks;
+  std::optional<Transposition> AsTransposition;
 
   llvm::SmallVector<llvm::Function *> pieces() const;
 };

@@ -30,9 +30,14 @@ static Offset takeSubscript(Offset &Bytes, const CType &Element) {
     return true;
   });
   // `A[i][j-1]` is more likely than `A[i-1][j+99]`.
-  bool MayGoBack = Element.Kind == CType::Array && !Bytes.Terms.empty();
-  Subscript.Constant = divideFloorSigned(
-      Bytes.Constant + (MayGoBack ? Element.Size / 2 : 0), Element.Size);
+  const CType *Indexed = &Element;
+  while (Indexed->Kind == CType::Array &&
+         all_of(Bytes.Terms, [&](const auto &Term) {
+           return Term.second % Indexed->Element->Size;
+         }))
+    Indexed = Indexed->Element;
+  int64_t Back = Indexed->Kind == CType::Array ? Indexed->Size / 2 : 0;
+  Subscript.Constant = divideFloorSigned(Bytes.Constant + Back, Element.Size);
   Bytes.Constant -= Subscript.Constant * Element.Size;
   return Subscript;
 }
@@ -72,7 +77,7 @@ static void findAccesses(const Value &Pointer,
   for (const User *U : Pointer.users()) {
     if (isa<GetElementPtrInst>(U))
       findAccesses(*U, Accesses);
-    else if (isa<LoadInst, StoreInst>(U))
+    else if (getLoadStorePointerOperand(U) == &Pointer)
       Accesses.push_back({Address(Pointer).Bytes, getLoadStoreType(U)});
     else if (const auto *Update = dyn_cast<AtomicRMWInst>(U);
              Update && Update->getOperation() != AtomicRMWInst::Xchg)

@@ -8,6 +8,7 @@ vmcc_add_library(vmccCUDAPrinter
   Kernels.cpp
   Names.cpp
   Origins.cpp
+  PointShapes.cpp
   Prepare.cpp
   Printer.cpp
   Signs.cpp

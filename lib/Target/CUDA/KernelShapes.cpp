@@ -11,72 +11,54 @@ using namespace vmcc;
 using namespace vmcc::cuda;
 using namespace vmcc::offload;
 
-/// For the pointers to the members of the struct \p Object.
-static SmallVector<Binding> bindMembers(StringRef Object,
-                                        ArrayRef<Total> Members) {
+SmallVector<Binding> KernelPrinter::bindMembers(StringRef Object,
+                                                ArrayRef<Total> Members) {
   SmallVector<Binding> Bindings;
   for (const std::string &Member : nameMembers(Members))
     Bindings.push_back({.Name = Object.str() + "." + Member, .IsTotal = true});
   return Bindings;
 }
 
-/// Comments on each of a call's last arguments.
-static std::string
-annotate(std::initializer_list<std::pair<StringRef, std::string>> Arguments) {
+std::string KernelPrinter::annotate(
+    std::initializer_list<std::pair<StringRef, std::string>> Arguments) {
   auto Annotate = [](const auto &Argument) {
     return ("\n// " + Argument.first + "\n" + Argument.second).str();
   };
   return join(map_range(Arguments, Annotate), ",");
 }
 
-void KernelPrinter::printSeveral(const SeveralPoints &Points) {
-  std::string Group =
-      formatv("'{0}', {1}", K.Axes[Points.Axis].Dimension, Points.Count);
-  SmallVector<std::string, 3> Point;
-  for (unsigned Index = 0; Index < K.Axes.size(); ++Index)
-    Point.push_back("long " + Counters[K.axisAlong('x' + Index)]);
-  printHead(Name);
-  OS << formatv("vmcc::forPoints<{0}>({1}, {2});\n}\n\n", Group, listCounts(),
-                makeLambda(Point, *K.Body));
-  setUpShape(makePlainShape() + ".withPointsPerThread(" + Group + ")");
-  Text.Launch = makeLaunch(Name, Shape);
-}
-
 void KernelPrinter::printScan(const Scan &Parts) {
-  std::string Type = claimGlobal("_sums"), First = claimGlobal("_sum_chunks");
-  std::string Chunks = Inner.Names.claim("chunks"),
-              OfChunks = Inner.Names.claim("of_chunks"),
+  std::string Type = claimGlobal("_sums"), Grid = Inner.Names.claim("scan"),
+              Board = Inner.Names.claim("board"),
               Initial = Inner.Names.claim("initial"),
               Sums = Inner.Names.claim("running");
   SmallVector<Binding> Members = bindMembers(Sums, Parts.Sums);
   const std::string OfLambda[] = {"long " + Counters.front(),
                                   Type + " &" + Sums};
-  std::string Add = makeLambda(OfLambda, *Parts.Add, Members);
-  std::string Own =
-      formatv("vmcc::Chunks {0}, {1} *{2}", Chunks, Type, OfChunks);
-
+  std::string OfGrid = formatv("vmcc::Scan<{0}, {1}>", Type, Parts.PerThread);
+  std::string Tile =
+      formatv("vmcc::scanTile({0}, {1}, {2},{3})", Grid, Board, Initial,
+              annotate({{"What an iteration adds.",
+                         makeLambda(OfLambda, *Parts.Add, Members)},
+                        {"The iteration, given the sums before it.",
+                         makeLambda(OfLambda, *K.Body, Members)}}));
   printSumsStruct(Type, Parts.Sums, OS);
-  OS << "// Adds up what the iterations of each block contribute.\n";
-  printHead(First, Own);
-  OS << formatv("vmcc::sumChunk({0}, {1}, {2});\n}\n\n", Chunks, OfChunks, Add);
-  printHead(Name, {Own, Type + " " + Initial});
-  OS << Prologue
-     << formatv("vmcc::scanChunk({0}, {1}, {2},{3});\n", Chunks, Initial,
-                OfChunks,
-                annotate({{"What an iteration adds.", Add},
-                          {"The iteration, given the sums before it.",
-                           makeLambda(OfLambda, *K.Body, Members)}}))
+  printHead(Name, {OfGrid + " " + Grid, "vmcc::Notice *" + Board,
+                   Type + " " + Initial});
+  OS << Prologue << (Epilogue.empty() ? Tile + ";" : "while (" + Tile + ") {}")
+     << '\n'
      << Epilogue << "}\n\n";
 
-  std::string Scratch = claimOwn("d_sums");
+  std::string Scratch = claimOwn("d_board");
   auto GetInitial = [&](const Total &T) {
     return Launcher.Bindings[*T.Initial].Name;
   };
-  setUpShape("vmcc::Chunks(" + listCounts() + ")");
-  Text.Setup += formatv("auto {0} = launch.scratch<{1}>({2}.Grid.x);\n",
-                        Scratch, Type, Shape);
+  setUpShape(formatv("{0}({1}){2}", OfGrid, listCounts(), limitBlocks()));
+  Text.Setup +=
+      formatv("auto {0} = launch.scratch<vmcc::Notice>({1}.countNotices());\n",
+              Scratch, Shape);
   Text.Launch =
-      makeLaunch(First, Shape, {Shape, Scratch}) +
+      formatv("{0}.clear({1});\n", Shape, Scratch).str() +
       makeLaunch(
           Name, Shape,
           {Shape, Scratch,
@@ -100,6 +82,8 @@ std::string KernelPrinter::makeFind(Function &Find, Strings Point,
 }
 
 void KernelPrinter::printTeams(const Teams &Parts) {
+  if (K.Shapes.AsRelay)
+    printRelay(*K.Shapes.AsRelay);
   std::string Type = claimGlobal("_sums"), Limits = Inner.Names.claim("teams");
   std::string Sums = Inner.Names.claim("part"),
               First = Inner.Names.claim("first_step"),
@@ -138,9 +122,8 @@ void KernelPrinter::printTeams(const Teams &Parts) {
      << Epilogue << "}\n\n";
 
   setUpShape(formatv("vmcc::Teams({0}, /*IsAlongRows=*/{1}){2}", Count,
-                     Parts.IsAlongRows,
-                     Epilogue.empty() ? "" : ".withFewBlocks()"));
-  Text.Launch = makeLaunch(Name, Shape, Shape);
+                     Parts.IsAlongRows, limitBlocks()));
+  Text.Launch += makeLaunch(Name, Shape, Shape);
 }
 
 static void printForm(StringRef Name, const Contraction &Parts,
@@ -198,19 +181,12 @@ void KernelPrinter::printContraction(const Contraction &Parts) {
               Columns = Inner.Names.claim("Columns");
   std::string Counts = Launcher.countOf(K.Axes[Parts.Columns.Axis]) + ", " +
                        Launcher.countOf(K.Axes[Parts.Rows.Axis]);
-  std::string Layers = "1";
   printForm(Form, Parts, OS);
   OS << formatv("// For grids that fill enough tiles in shared memory.\n"
                 "template <int {0}, int {1}>\n",
                 Rows, Columns);
   printHead(Tiled, {}, ", 2");
-  for (auto [Axis, Along] : enumerate(K.Axes))
-    if (Axis != Parts.Columns.Axis && Axis != Parts.Rows.Axis) {
-      Layers = Launcher.countOf(Along);
-      OS << formatv(
-          "for (long {0} = blockIdx.z; {0} < {1}; {0} += gridDim.z)\n",
-          Counters[Axis], Layers);
-    }
+  std::string Layers = printLayerLoop(Parts.Columns.Axis, Parts.Rows.Axis);
   OS << formatv("vmcc::Contraction<{0}, {1}, {2}>({3}).run({4});\n}\n\n", Form,
                 Rows, Columns, Counts, makeTileParts(Parts, Form));
   Inner.Names = Outside;
@@ -290,7 +266,7 @@ void KernelPrinter::printRelay(const Relay &Parts) {
   printPlainStruct(TermsType, Parts.Terms, OS);
   OS << "\n// For long rows: a block computes the terms of several, and one "
         "thread for each\n// takes them in their order.\n";
-  printHead(Relayed, "vmcc::Relay " + Grid);
+  printHead(Relayed, "vmcc::Relay " + Grid, " + vmcc::WarpSize");
   OS << formatv(
       "vmcc::relayRows<{0}, {1}, /*IsAlongRows=*/{2}>({3},{4});\n}\n\n",
       SumsType, TermsType, Parts.IsAlongRows, Grid,
@@ -307,8 +283,14 @@ void KernelPrinter::printRelay(const Relay &Parts) {
                  makeLambda({Row, SumsDeclared}, *Parts.Finish, OfSums)}}));
   Inner.Names = Outside;
 
-  setUpShape(formatv("vmcc::Relay({0}, /*IsAlongRows=*/{1}, {2})", listCounts(),
-                     Parts.IsAlongRows, Find));
-  Text.Launch += formatv("if ({0}.Pays)\n{1}else ", Shape,
-                         makeLaunch(Relayed, Shape, Shape));
+  std::string Maker = formatv("vmcc::Relay({0}, /*IsAlongRows=*/{1}, {2})",
+                              listCounts(), Parts.IsAlongRows, Find);
+  std::string Own = K.Shapes.AsTeams ? claimOwn("relay") : Shape;
+  if (K.Shapes.AsTeams)
+    Text.Setup += formatv("auto {0} = {1};\n", Own, Maker);
+  else
+    setUpShape(Maker);
+  Text.Launch += formatv("if ({0}.{1})\n{2}else ", Own,
+                         K.Shapes.AsTeams ? "beatsTeams()" : "Pays",
+                         makeLaunch(Relayed, Own, Own));
 }

@@ -118,6 +118,16 @@ static Type *findBinType(const Argument &Array) {
   return nullptr;
 }
 
+const std::string &KernelPrinter::bindRange(unsigned Parameter) {
+  std::string &Range = Ranges[Parameter];
+  if (Range.empty()) {
+    Range = Inner.Names.claim(Launcher.Bindings[Parameter].Name + "_range");
+    Declarations.push_back("VmccRange " + Range);
+    Arguments.push_back(Launcher.OnDevice[Parameter] + ".range()");
+  }
+  return Range;
+}
+
 void KernelPrinter::bindParameter(unsigned Index) {
   const Argument &A = *K.Body->getArg(Index);
   const std::string &OnDevice = Launcher.OnDevice[Index];
@@ -136,11 +146,9 @@ void KernelPrinter::bindParameter(unsigned Index) {
                           Scratch, OnDevice, Bin->getScalarSizeInBits() / 8);
     AfterLaunch += "if (!launch.confirm(" + Scratch + "))\nreturn 0;\n";
   } else if (Bin) {
-    std::string Range = Inner.Names.claim(B.Name + "_range");
+    std::string Range = bindRange(Index);
     std::string Histogram = Inner.Names.claim(B.Name + "_histogram");
     B.Atomic = Histogram + ".add";
-    Declarations.push_back("VmccRange " + Range);
-    Arguments.push_back(OnDevice + ".range()");
     Prologue +=
         formatv("vmcc::Histogram<{0}, {1}> {2}({3}, {4});\n", getTypeName(*Bin),
                 Histograms++, Histogram, B.Name, Range);
@@ -238,6 +246,16 @@ std::string KernelPrinter::makeGridLoop(size_t Axis, bool OverPatch) const {
                  OverPatch ? "patch.Begin" + Side + " + " : "");
 }
 
+std::string KernelPrinter::printLayerLoop(unsigned Columns, unsigned Rows) {
+  if (K.Axes.size() < 3)
+    return "1";
+  unsigned Third = 0 + 1 + 2 - Columns - Rows;
+  std::string Layers = Launcher.countOf(K.Axes[Third]);
+  OS << formatv("for (long {0} = blockIdx.z; {0} < {1}; {0} += gridDim.z)\n",
+                Counters[Third], Layers);
+  return Layers;
+}
+
 bool KernelPrinter::printRegisterTiles() {
   if (K.Axes.size() != 2 || !Epilogue.empty() || K.ChecksIndices)
     return false;
@@ -275,11 +293,9 @@ bool KernelPrinter::printRegisterTiles() {
 
 std::string KernelPrinter::makePlainShape() const {
   std::string Maker = "vmcc::Shape(" + listCounts() + ")";
-  if (!Epilogue.empty())
-    Maker += ".withFewBlocks()";
-  else if (K.Transposes)
+  if (K.Transposes && Epilogue.empty())
     Maker += ".withSquareBlocks(" + listCounts() + ")";
-  return Maker;
+  return Maker + limitBlocks().str();
 }
 
 void KernelPrinter::printPlain() {
@@ -291,6 +307,8 @@ void KernelPrinter::printPlain() {
     printProduct(*K.Shapes.AsProduct);
   if (K.Shapes.AsContraction)
     printContraction(*K.Shapes.AsContraction);
+  if (K.Shapes.AsTransposition)
+    printTransposition(*K.Shapes.AsTransposition);
   bool IsTiled = Text.Launch.empty() && printRegisterTiles();
   if (IsTiled) {
     printHead(Name, {"vmcc::Patch patch"});
@@ -321,6 +339,8 @@ LaunchText KernelPrinter::print() {
     printScan(*K.Shapes.AsScan);
   else if (K.Shapes.AsTeams)
     printTeams(*K.Shapes.AsTeams);
+  else if (K.Shapes.AsPacks)
+    printPacks(*K.Shapes.AsPacks);
   else if (K.Shapes.AsSeveral)
     printSeveral(*K.Shapes.AsSeveral);
   else

@@ -147,6 +147,16 @@ Expression ValuePrinter::printBytePointer(const Value &Pointer) {
              : makeBinary(Base, "+", printOffset(Place.Bytes, false));
 }
 
+/// As a pointer of whatever type reads best.
+Expression ValuePrinter::printAddress(const Value &Pointer) {
+  Address Place(Pointer);
+  std::optional<Path> Way =
+      findPath(pointeeOf(*Place.Base), Place.Bytes,
+               [](const CType &T) { return T.Kind != CType::Array; });
+  return Way ? makeUnary("&", {printPath(*Place.Base, *Way)})
+             : printBytePointer(Pointer);
+}
+
 Expression ValuePrinter::printPointer(const Value &Pointer,
                                       const CType &Pointee) {
   Address Place(Pointer);
@@ -203,7 +213,9 @@ std::string ValuePrinter::printEffect(const Instruction &I) {
   }
   const Value &Stored = *I.getOperand(0), &Pointer = *I.getOperand(1);
   if (std::optional<LValue> Place = printLValue(Pointer, *Stored.getType()))
-    return makeAssignment(Place->Text, print(Stored));
+    return makeAssignment(Place->Text, Stored.getType()->isPointerTy()
+                                           ? printAddress(Stored)
+                                           : print(Stored));
   return makeCall(("vmcc::store<" + getTypeName(*Stored.getType()) + ">").str(),
                   {printBytePointer(Pointer), print(Stored)})
       .Text;

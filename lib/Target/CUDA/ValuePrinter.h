@@ -65,6 +65,7 @@ private:
   std::optional<LValue> printLValue(const llvm::Value &Pointer,
                                     const llvm::Type &Accessed);
   Expression printBytePointer(const llvm::Value &Pointer);
+  Expression printAddress(const llvm::Value &Pointer);
   Expression printPointer(const llvm::Value &Pointer, const CType &Pointee);
 
   Expression printLoad(const llvm::LoadInst &Load);

@@ -55,7 +55,7 @@ __attribute__((noinline)) void imperfect(int n) {
 }
 
 // CHECK-LABEL: in triangle:
-// CHECK: forPoints<'y',
+// CHECK: vmcc::transpose<
 // CHECK: if (
 // STATS: "triangle", {{.*}} "launches": 1
 __attribute__((noinline)) void triangle(int n) {

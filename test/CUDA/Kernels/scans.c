@@ -12,8 +12,7 @@
 #define APART __attribute__((noinline))
 
 // CHECK-LABEL: in prefix:
-// CHECK: vmcc::sumChunk(
-// CHECK: vmcc::scanChunk(
+// CHECK: vmcc::scanTile(
 // REPORT: in prefix: {{.*}}share only running sums
 // STATS: "prefix", {{.*}} "launches": 2
 APART long prefix(int n, const int *a, long *b, long sum) {

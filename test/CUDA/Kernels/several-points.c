@@ -25,14 +25,13 @@ APART void add(int n, const double *a, double *b) {
     b[i] += a[i];
 }
 
-// CHECK-LABEL: in transpose:
+// CHECK-LABEL: in slope:
 // CHECK: vmcc::forPoints<'y', 4>
-// CHECK: .withSquareBlocks(
-// STATS: "transpose", {{.*}} "launches": 2
-APART void transpose(int n, int m, const float *a, float *b) {
-  for (int i = 0; i < n; i++)
+// STATS: "slope", {{.*}} "launches": 2
+APART void slope(int n, int m, const double *a, double *b) {
+  for (int i = 1; i < n; i++)
     for (int j = 0; j < m; j++)
-      b[j * n + i] = a[i * m + j];
+      b[i * m + j] = a[i * m + j] - a[(i - 1) * m + j];
 }
 
 // CHECK-LABEL: in smooth:
@@ -49,16 +48,15 @@ enum { SIZE = 7000 };
 volatile int sides[] = {19, 5};
 
 int main(void) {
-  float *a = random_f32(SIZE), *b = random_f32(SIZE);
+  float *a = random_f32(SIZE);
   double *u = random_f64(SIZE), *v = random_f64(SIZE);
   for (int run = 0; run < 2; run++) {
     int n = sides[run];
     scale(n * n * n, a);
-    transpose(4 * n + 1, 3 * n, a, b);
+    slope(4 * n + 2, 3 * n, u, v);
     add(n * n, u, v);
     smooth(n, (void *)u, (void *)v);
     mix_f32(a, SIZE);
-    mix_f32(b, SIZE);
     mix_f64(v, SIZE);
     report("points");
   }

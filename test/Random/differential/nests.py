@@ -12,6 +12,7 @@ from .generator.cooperative import generate_cooperative_nest
 from .generator.loops import generate_nest
 from .generator.nest import Nest, Statement, program_text
 from .generator.reorderable import generate_reorderable_nest
+from .generator.streaming import generate_streaming_nest
 from .seeds import Seeds
 from .targets import WRONG_RESULT, Failure, Outcome, Target, Workshop, run_reference
 
@@ -22,6 +23,7 @@ GENERATORS = {
     "any": generate_nest,
     "reorderable": generate_reorderable_nest,
     "cooperative": generate_cooperative_nest,
+    "streaming": generate_streaming_nest,
 }
 
 

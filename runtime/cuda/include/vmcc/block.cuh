@@ -22,6 +22,26 @@
 namespace vmcc {
 
 constexpr unsigned WarpsInBlock = MaxBlockSize / WarpSize;
+constexpr long MaxGridDepth = 65535;
+
+template <bool IsFirst, typename First, typename Second> struct Choose {
+  using Type = First;
+};
+template <typename First, typename Second> struct Choose<false, First, Second> {
+  using Type = Second;
+};
+
+/// For the kernels of these headers, whose launches nobody rewrites for the
+/// emulator.
+template <typename... Parameters>
+void launchKernel(void (*Kernel)(Parameters...), const Shape &Over,
+                  Parameters... Arguments) {
+#ifdef __CUDACC__
+  Kernel<<<Over.Grid, Over.Block>>>(Arguments...);
+#else
+  emulator::launch(Kernel, Over.Grid, Over.Block)(Arguments...);
+#endif
+}
 
 __device__ inline unsigned blockSize() {
   return blockDim.x * blockDim.y * blockDim.z;

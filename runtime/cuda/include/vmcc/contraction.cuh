@@ -40,7 +40,6 @@ struct Tiles {
   dim3 Grid, Block{MaxBlockSize};
 
 private:
-  static constexpr long MaxGridDepth = 65535;
   /// Fewer blocks would leave too many multiprocessors idle.
   static constexpr int MinLarge = IsEmulated ? 4 : 240;
   static constexpr int MinSmall = IsEmulated ? 1 : 32;

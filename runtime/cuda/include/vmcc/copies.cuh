@@ -44,14 +44,9 @@ private:
     // The runtime has clipped the range to the object by now.
     auto [First, End] = Array->Range;
     long Count = (End - First) / long(Size);
-    Shape Over(Count);
     using E = Element<Size>;
-#ifdef __CUDACC__
-    copyElements<<<Over.Grid, Over.Block>>>(
-#else
-    emulator::launch(copyElements<E>, Over.Grid, Over.Block)(
-#endif
-        (E *)(To + First), (const E *)(From + First), Count);
+    launchKernel(copyElements<E>, Shape(Count), (E *)(To + First),
+                 (const E *)(From + First), Count);
   }
 
   const VmccArray *Array;

@@ -7,12 +7,14 @@
 #include "block.cuh"
 #include "contraction.cuh"
 #include "copies.cuh"
+#include "packs.cuh"
 #include "points.cuh"
 #include "product.cuh"
 #include "relay.cuh"
 #include "scan.cuh"
 #include "teams.cuh"
 #include "tile.cuh"
+#include "transposition.cuh"
 
 #include <math.h>
 

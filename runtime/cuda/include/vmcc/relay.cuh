@@ -1,8 +1,8 @@
 // Rows whose inner loop must keep its order, as a floating-point sum does by
 // default. Most of such a loop is the same in any order: it loads and computes
 // the terms. A whole block does that for a few rows, and hands the terms
-// through shared memory to one thread for each row, which takes them in their
-// order.
+// through shared memory to one more warp. That has a thread for each row, which
+// takes them in their order while the block computes the next.
 
 #ifndef VMCC_RELAY_CUH
 #define VMCC_RELAY_CUH
@@ -27,11 +27,14 @@ struct Relay : Shape {
            Rows < INT32_MAX;
     if (!Pays)
       return;
-    RowBits = Rows < ManyRows / 8 ? 3 : MaxRowBits;
+    RowBits = Rows < ManyRows / 16 ? 3 : Rows < ManyRows / 4 ? 4 : MaxRowBits;
     Grid = dim3(divideUp(Rows, 1 << RowBits));
-    Block = dim3(MaxBlockSize);
+    Block = dim3(MaxBlockSize + WarpSize);
     Threads = double(Grid.x) * MaxBlockSize;
   }
+
+  /// For rows whose order is free. If those are few, teams use more threads.
+  bool beatsTeams() const { return Pays && Rows >= ManyRows / 48; }
 
   /// A block has 2 to the power of RowBits rows.
   static constexpr unsigned MaxRowBits = 5;
@@ -60,7 +63,9 @@ __device__ inline void relayRows(Relay Grid, FindSteps Find, StartSums Start,
                                  ComputeTerms Compute, AdvanceSums Advance,
                                  FinishRow Finish) {
   constexpr unsigned MaxRows = 1 << Relay::MaxRowBits;
-  constexpr unsigned SlotBits = sizeof(Terms) > 16 ? 9 : 10;
+  constexpr unsigned SlotBits = sizeof(Terms) > 16  ? 9
+                                : sizeof(Terms) > 4 ? 10
+                                                    : 11;
   constexpr int Shares = (1 << SlotBits) / MaxBlockSize;
   // One round is filled while the other is used. Each row has a slot of
   // padding, which spreads the rows over the banks.
@@ -68,8 +73,9 @@ __device__ inline void relayRows(Relay Grid, FindSteps Find, StartSums Start,
   __shared__ SharedArray<Steps, MaxRows> Ranges;
   unsigned StepBits = SlotBits - Grid.RowBits;
   unsigned Height = 1 << Grid.RowBits, Width = 1 << StepBits;
-  long First = long(blockIdx.x) << Grid.RowBits, Row = First + threadIdx.x;
-  bool HasRow = threadIdx.x < Height && Row < Grid.Rows;
+  unsigned Line = threadIdx.x - MaxBlockSize;
+  long First = long(blockIdx.x) << Grid.RowBits, Row = First + Line;
+  bool HasRow = Line < Height && Row < Grid.Rows;
   // Where in a round this thread's shares lie. A warp's are adjacent in memory.
   auto LineOf = [&](int Share) {
     return IsAlongRows ? (threadIdx.x + Share * MaxBlockSize) >> StepBits
@@ -86,12 +92,10 @@ __device__ inline void relayRows(Relay Grid, FindSteps Find, StartSums Start,
     Find(Row, Range);
   if (Range.Begin < Range.End)
     Start(Row, Mine);
-  if (threadIdx.x < Height)
-    Ranges.set(threadIdx.x, Range);
+  if (Line < Height)
+    Ranges.set(Line, Range);
 
-  long Length = Range.End - Range.Begin;
-  bool Round = false, GoesOn = __syncthreads_or(Length > 0);
-  for (long At = 0; GoesOn; At += Width, Round = !Round) {
+  auto Fill = [&](bool Round, long At) {
     Terms Made[Shares] = {};
     auto Exists = [&](int Share) {
       Steps Of = Ranges.get(LineOf(Share));
@@ -106,13 +110,19 @@ __device__ inline void relayRows(Relay Grid, FindSteps Find, StartSums Start,
     for (int Share = 0; Share < Shares; ++Share)
       Rounds[Round].set(LineOf(Share) * (Width + 1) + StepOf(Share),
                         Made[Share]);
+  };
+  long Length = Range.End - Range.Begin;
+  bool Round = false, GoesOn = __syncthreads_or(Length > 0);
+  for (long At = 0; GoesOn; At += Width, Round = !Round) {
+    if (threadIdx.x < MaxBlockSize)
+      Fill(Round, At);
     GoesOn = __syncthreads_or(At + Width < Length);
 
     int Count = max<long>(min<long>(Length - At, Width), 0);
 #pragma unroll 8
     for (int Step = 0; Step < Count; ++Step)
       Advance(Row, Range.Begin + At + Step,
-              Rounds[Round].get(threadIdx.x * (Width + 1) + Step), Mine);
+              Rounds[Round].get(Line * (Width + 1) + Step), Mine);
   }
   if (HasRow)
     Finish(Row, Mine);

@@ -1,0 +1,90 @@
+"""Nests that only memory bounds: element-wise work, stencils and transposes."""
+
+from __future__ import annotations
+
+from . import values
+from .arrays import FIELDS, Array, Layout
+from .builder import Builder, Settings
+from .cooperative import accumulate
+from .indices import CALLS, Index
+from .loops import choose_overlaps, counted_loop
+from .nest import Nest, Statement, block
+from .statements import Body
+from .values import Value, arithmetic
+
+GRID_LAYOUTS = [Layout.FIXED, Layout.VARIABLE, Layout.FLAT] * 4 + [Layout.ROWS]
+LINE_LAYOUTS = [Layout.POINTER] * 4 + [Layout.GLOBAL, Layout.STRUCTS]
+Subscripts = tuple[Index, ...]
+
+
+def new_array(b: Builder) -> Array:
+    layouts = GRID_LAYOUTS if len(b.counters) > 1 else LINE_LAYOUTS
+    array = b.new_array(b.some_type(), b.random.choice(layouts))
+    if b.chance(0.9):
+        array.padding = [max(0, padding) for padding in array.padding]
+    return array
+
+
+def elements(b: Builder, array: Array, at: Subscripts) -> list[Value]:
+    """One, or all members of a struct."""
+    fields = FIELDS if array.layout == Layout.STRUCTS else FIELDS[0]
+    return [array.element(tuple(index.not_negative() for index in at), field) for field in fields]
+
+
+def neighbours(b: Builder) -> Value:
+    """Combines elements of a new array that lie around the point, or around its mirror image."""
+    array, at = new_array(b), b.counters[:: b.random.choice([1, 1, 1, -1])]
+    found = elements(b, array, tuple(at))
+    for _ in range(b.random.choice([0, 0, 1, 2, 4])):
+        found += elements(b, array, tuple(index + b.random.randint(0, 2) for index in at))
+    total = found[0]
+    for other in found[1:]:
+        total = arithmetic(total, b.random.choice("+-"), other)
+    return total
+
+
+def point(b: Builder) -> Body:
+    value = neighbours(b)
+    for _ in range(b.random.randint(0, 2)):
+        value = arithmetic(value, b.random.choice("+*"), neighbours(b))
+    body: Body = []
+    if b.chance(0.3):
+        total = b.local(b.random.choice([values.INT, values.LONG, values.BYTE]))
+        body.append(accumulate(b, total, values.convert(value, values.INT)))
+    elif b.chance(0.15):
+        best, where = b.local(value.type), b.local(values.INT)
+        position = arithmetic(b.counter_value(), "+", b.counter_value())
+        body.append(
+            block(f"if ({value} > {best})", [b.assign(best, value), b.assign(where, position)])
+        )
+    if not body or b.chance(0.4):
+        for target in elements(b, new_array(b), tuple(b.counters)):
+            body.append(b.update(target, "+", value) if b.chance(0.4) else b.assign(target, value))
+    if b.chance(0.35):
+        test = b.random.choice([neighbours(b), value, b.counter_value()])
+        body = [block(f"if ({test} > {b.random.choice([0, 0, 7])})", body)]
+    return body
+
+
+def sweep(b: Builder) -> Statement:
+    sides = [[0, 1, 9, 33, 130, 257, 700, 1500]]
+    if b.chance(0.5):
+        sides = [[0, 1, 9, 12, 30, 70], [0, 1, 16, 33, 48, 67, 130]]
+    loops = [
+        counted_loop(b, name, Index.constant(b.random.randint(0, 1)), b.parameter("n", lengths))
+        for name, lengths in zip("ij", sides)
+    ]
+    b.counters = [counter for _, counter in loops]
+    body = point(b)
+    for header, _ in reversed(loops):
+        body = [block(header, body)]
+    return body[0]
+
+
+def generate_streaming_nest(seed: int, settings: Settings) -> Nest:
+    b = Builder(seed, settings)
+    if b.chance(0.5):
+        b.main_type = b.random.choice([values.BYTE, values.SHORT, values.INT])
+    b.nest.body.append(sweep(b))
+    b.nest.overlaps = [choose_overlaps(b) for _ in range(CALLS)]
+    return b.nest
