@@ -16,12 +16,15 @@ function drawCells({x, y, columns, rows, size}, next) {
 }
 
 function describeAxis({dimension, line, count}) {
-  return `${dimension}: the loop on line ${line}${count === null ? '' : `, ${countOf(count, 'iteration')}`}`;
+  const loop = line ? `the loop on line ${line}` : 'a loop that the source does not have';
+  return `${dimension}: ${loop}${count === null ? '' : `, ${countOf(count, 'iteration')}`}`;
 }
 
 /** The launcher picks the numbers of blocks and threads at run time, so only the tile is to scale. */
 function drawGrid(kernel) {
   const {axes, tile_rows: rows, tile_columns: columns} = kernel;
+  if (axes.every(({count}) => count === 1))
+    return canvas(240, 42, 'One thread', box(30, 14, 14, 14, 'accent'), label(54, 21, 'one thread runs all of it'));
   const isFlat = axes.length < 2;
   const side = Math.min(14, 72 / Math.max(rows, columns));
   const panels = [

@@ -5,7 +5,7 @@
 
 const LINE_HEIGHT = 18, HEADING_HEIGHT = 23;
 /** No red stands beside a green, which would read as a diff. */
-const HUES = [215, 275, 180, 310, 245];
+const HUES = [215, 275, 185, 245, 295];
 /** Only the chunks of lines that come into view are laid out and coloured. */
 const CHUNK_LINES = 100;
 /** How long the pointer has to rest on a line before the other pane scrolls to its counterparts. */
