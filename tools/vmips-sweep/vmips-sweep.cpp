@@ -61,8 +61,8 @@ static cl::opt<std::string> OutputPath("o", cl::value_desc("FILE.csv"),
                                        cl::cat(Options));
 
 static constexpr StringLiteral StaticColumns[] = {
-    "line", "chimes",       "startup", "cycles",
-    "t_n",  "r_inf_mflops", "n_half",  "predicted_cycles"};
+    "line",         "chimes", "startup",          "cycles",     "t_n",
+    "r_inf_mflops", "n_half", "predicted_cycles", "source_line"};
 static constexpr StringLiteral RunColumns[] = {"cycles", "instructions"};
 
 using Words = std::vector<std::string>;
@@ -115,7 +115,7 @@ Expected<std::string> Runner::compile(Words Arguments) const {
   append_range(Arguments, Inputs);
   // One file can be analysed without a `main`.
   if (IsStatic && Inputs.size() == 1)
-    Arguments.emplace_back("-S");
+    Arguments.emplace_back("-c");
   append_values(Arguments, "-o", Program);
   Expected<int> Status = execute("vmcc", Arguments, "");
   if (!Status)
