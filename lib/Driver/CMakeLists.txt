@@ -2,6 +2,7 @@ vmcc_tablegen("${CMAKE_CURRENT_BINARY_DIR}/Options.inc" Options.td
   -gen-opt-parser-defs)
 
 vmcc_add_library(vmccDriver
+  ChildProcesses.cpp
   CUDAKernels.cpp
   CUDAObjects.cpp
   CUDAToolChain.cpp

@@ -1,4 +1,4 @@
-// Diagnostics, files and child processes.
+// Diagnostics, and the files that a run reads and writes.
 
 #include "vmcc/Driver/Session.h"
 
@@ -6,21 +6,15 @@
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/Support/Errno.h"
-#include "llvm/Support/FileOutputBuffer.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
-#include <cstring>
-#include <sys/wait.h>
-
 using namespace llvm;
 using namespace vmcc;
-
-/// A shell adds the number of the signal that ended a program to this.
-static constexpr int SignalStatusBase = 128;
 
 char ReportedError::ID;
 
@@ -70,6 +64,7 @@ Session::Session(Options Opts, StringRef Executable)
       Prefix(sys::path::parent_path(sys::path::parent_path(Executable))) {
   Context.setDiagnosticHandler(std::make_unique<DiagnosticReporter>(Report));
   Report.WantsGraphs = this->Opts.Report.wantsPage();
+  catchInterrupts();
 }
 
 Session::~Session() {
@@ -108,45 +103,6 @@ Expected<std::string> Session::createTemporary(StringRef Suffix,
   return Temporaries.back();
 }
 
-Expected<int> Session::execute(ArrayRef<std::string> Command,
-                               std::optional<StringRef> Log) const {
-  ErrorOr<std::string> Program = sys::findProgramByName(Command.front());
-  if (!Program)
-    return createStringError("cannot find '" + Command.front() + "' in PATH");
-
-  SmallVector<StringRef> Words(Command);
-  if (Opts.Verbose) {
-    interleave(
-        Words, errs(),
-        [](StringRef Word) { sys::printArg(errs(), Word, /*Quote=*/false); },
-        " ");
-    errs() << '\n';
-  }
-  std::string Fault;
-  sys::ProcessInfo Child = sys::ExecuteNoWait(
-      *Program, Words, /*Env=*/std::nullopt, {std::nullopt, std::nullopt, Log},
-      /*MemoryLimit=*/0, &Fault);
-  // sys::Wait does not tell which signal ended a program.
-  int Status = 0;
-  if (Child.Pid == sys::ProcessInfo::InvalidPid ||
-      sys::RetryAfterSignal(-1, waitpid, Child.Pid, &Status, 0) < 0)
-    return createStringError("cannot run " + Command.front() + ": " + Fault);
-  if (!WIFSIGNALED(Status))
-    return WEXITSTATUS(Status);
-  errs() << strsignal(WTERMSIG(Status)) << '\n';
-  return SignalStatusBase + WTERMSIG(Status);
-}
-
-Error Session::runTool(ArrayRef<std::string> Command) const {
-  Expected<int> Status = execute(Command);
-  if (!Status)
-    return Status.takeError();
-  if (*Status != 0)
-    return createStringError(sys::path::filename(Command.front()) +
-                             " failed with status " + Twine(*Status));
-  return Error::success();
-}
-
 Expected<std::string> vmcc::readFile(StringRef Path) {
   auto Buffer = MemoryBuffer::getFileOrSTDIN(Path);
   if (!Buffer)
@@ -154,19 +110,43 @@ Expected<std::string> vmcc::readFile(StringRef Path) {
   return (*Buffer)->getBuffer().str();
 }
 
-Error vmcc::writeFile(StringRef Path, StringRef Contents, bool IsExecutable) {
-  // Write through a symbolic link, such as /dev/stdout, and not over it.
-  SmallString<128> Destination;
-  if (!sys::fs::is_symlink_file(Path) || sys::fs::real_path(Path, Destination))
-    Destination = Path;
+static std::error_code write(raw_fd_ostream &OS, StringRef Contents) {
+  (OS << Contents).flush();
+  std::error_code Fault = OS.error();
+  OS.clear_error();
+  return Fault;
+}
 
-  auto Buffer = FileOutputBuffer::create(
-      Destination, Contents.size(),
-      IsExecutable ? FileOutputBuffer::F_executable : 0);
-  if (!Buffer)
-    return createFileError(Path, Buffer.takeError());
-  copy(Contents, (*Buffer)->getBufferStart());
-  if (Error E = (*Buffer)->commit())
-    return createFileError(Path, std::move(E));
-  return Error::success();
+/// sys::fs::TempFile would take a `%` in \p Path for a place to vary.
+static std::error_code replaceFile(StringRef Path, StringRef Contents,
+                                   unsigned Mode) {
+  std::string Partial =
+      (Path + ".tmp" + Twine(sys::Process::GetRandomNumber())).str();
+  int Descriptor = -1;
+  sys::RemoveFileOnSignal(Partial);
+  if (std::error_code Fault = sys::fs::openFileForWrite(
+          Partial, Descriptor, sys::fs::CD_CreateNew, sys::fs::OF_None, Mode))
+    return Fault;
+  FileRemover Remove(Partial);
+  raw_fd_ostream OS(Descriptor, /*shouldClose=*/true);
+  std::error_code Fault = write(OS, Contents);
+  return Fault ? Fault : sys::fs::rename(Partial, Path);
+}
+
+Error vmcc::writeFile(StringRef Path, StringRef Contents, bool IsExecutable) {
+  // A symbolic link or a device is written through, and not over.
+  SmallString<128> Destination;
+  if (Path == "-" || sys::fs::real_path(Path, Destination))
+    Destination = Path;
+  std::error_code Fault;
+  if (Path == "-" ||
+      (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))) {
+    raw_fd_ostream OS(Path, Fault);
+    Fault = Fault ? Fault : write(OS, Contents);
+  } else {
+    Fault = replaceFile(Destination, Contents,
+                        IsExecutable ? sys::fs::all_all
+                                     : sys::fs::all_read | sys::fs::all_write);
+  }
+  return Fault ? createFileError(Path, Fault) : Error::success();
 }

@@ -231,6 +231,8 @@ static Expected<int> run(const Program &Code, const Machine &M,
 
 static Expected<int> loadAndRun(StringRef Path, ArrayRef<std::string> Arguments,
                                 const RunOptions &Options) {
+  if (Path.ends_with(".c"))
+    return createStringError("this runs assembly; try: vmcc --run " + Path);
   auto Text = MemoryBuffer::getFileOrSTDIN(Path);
   if (!Text)
     return createFileError(Path, Text.getError());

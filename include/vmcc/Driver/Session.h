@@ -55,10 +55,12 @@ public:
   /// goes to the file \p Log, if there is one.
   llvm::Expected<int> execute(llvm::ArrayRef<std::string> Command,
                               std::optional<llvm::StringRef> Log = {}) const;
-  /// The same for a tool that has to succeed.
+  /// The same for a tool that has to succeed. Its temporary files are removed.
   llvm::Error runTool(llvm::ArrayRef<std::string> Command) const;
 
 private:
+  static void catchInterrupts();
+
   std::string Prefix;
   std::vector<std::string> Temporaries;
   std::vector<GeneratedCode> Generated;
