@@ -28,6 +28,7 @@
 #include "llvm/Transforms/Scalar/LowerExpectIntrinsic.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Scalar/TailRecursionElimination.h"
 #include "llvm/Transforms/Utils/LCSSA.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 
@@ -91,6 +92,8 @@ static FunctionPassManager simplifyScalars() {
   FPM.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
   FPM.addPass(SimplifyCFGPass());
   FPM.addPass(InstCombinePass());
+  // A helper that calls itself last becomes a loop, and can be inlined.
+  FPM.addPass(TailCallElimPass());
   return FPM;
 }
 
@@ -109,7 +112,12 @@ static FunctionPassManager canonicalizeLoops() {
   FPM.addPass(
       createFunctionToLoopPassAdaptor(std::move(LPM), /*UseMemorySSA=*/true));
   FPM.addPass(HoistGuardedLoadsPass());
-  FPM.addPass(simplifyScalars());
+  FPM.addPass(SROAPass(SROAOptions::ModifyCFG));
+  // Once the test of `j = i + 1` is one with that of the next `i`, SimplifyCFG
+  // would make the inner loop's guard an exit from the outer loop.
+  FPM.addPass(SimplifyCFGPass());
+  FPM.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+  FPM.addPass(InstCombinePass());
   FPM.addPass(DSEPass());
   FPM.addPass(LoopSimplifyPass());
   FPM.addPass(UntangleRecurrencesPass());

@@ -76,8 +76,9 @@ bool GuardedLoadHoister::mayBeOverwritten(LoadInst &Load,
   });
 }
 
-/// Whether no path from \p From ends the iteration of \p L and avoids \p To.
-static bool alwaysLeadsTo(BasicBlock &From, BasicBlock &To, const Loop &L) {
+/// Whether every path from \p From gets to \p To before it leaves \p L or goes
+/// round again.
+static bool isSureToReach(BasicBlock &From, BasicBlock &To, const Loop &L) {
   df_iterator_default_set<BasicBlock *> Seen;
   Seen.insert(&To);
   for (BasicBlock *BB : depth_first_ext(&From, Seen))
@@ -93,7 +94,7 @@ std::optional<SmallVector<Guard>> GuardedLoadHoister::findGuards(BasicBlock *BB,
   SmallVector<Guard> Guards;
   while (BB != L.getHeader()) {
     BasicBlock *Dominator = DT.getNode(BB)->getIDom()->getBlock();
-    if (!alwaysLeadsTo(*Dominator, *BB, L)) {
+    if (!isSureToReach(*Dominator, *BB, L)) {
       auto *Branch = dyn_cast<BranchInst>(Dominator->getTerminator());
       if (!Branch || !Branch->isConditional() || !BB->getSinglePredecessor() ||
           !L.makeLoopInvariant(Branch->getCondition(), Changed))

@@ -100,10 +100,14 @@ Value *Expander::expand(const Polynomial &P, IRBuilderBase &B,
 }
 
 Value *Expander::expandAs(const Polynomial &Form, Type *Ty, IRBuilderBase &B,
-                          Resolver Varying) {
-  if (!Ty->isPointerTy())
-    return B.CreateSExtOrTrunc(expand(Form, B, Varying), Ty);
-  SymbolID Base = Space.symbols().findBase(Form);
-  return B.CreatePtrAdd(getInvariant(Space.symbols()[Base].V),
-                        expand(Form - Polynomial::symbol(Base), B, Varying));
+                          Resolver Varying, Resolver Pointers) {
+  if (!Ty->isPointerTy()) {
+    Value *Wide = expand(Form, B, Varying);
+    return B.CreateSExtOrTrunc(Wide, Wide->getType()->getWithNewType(Ty));
+  }
+  SymbolID ID = Space.symbols().findBase(Form);
+  const Symbol &Base = Space.symbols()[ID];
+  Value *Pointer = Base.IsInvariant ? getInvariant(Base.V) : Pointers(ID);
+  return B.CreatePtrAdd(Pointer,
+                        expand(Form - Polynomial::symbol(ID), B, Varying));
 }

@@ -81,8 +81,7 @@ Value *RuntimeChecks::emit(IRBuilderBase &B, Expander &Invariants) const {
   return Results.empty() ? B.getTrue() : B.CreateAnd(Results);
 }
 
-static std::string describeCheck(const Assumption &A,
-                                 const SourceNames &Names) {
+std::string vmcc::describeCheck(const Assumption &A, const SourceNames &Names) {
   if (A.Kind == Assumption::NoWrap)
     return "no counter or subscript wraps around";
   std::string First = Names.access(*A.First);

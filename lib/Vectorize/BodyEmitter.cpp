@@ -84,13 +84,10 @@ Value *BodyEmitter::expandInFirstLane(const Polynomial &P) {
 }
 
 Value *BodyEmitter::evaluate(const Polynomial &Form, Type *Ty) {
-  if (!Ty->isPointerTy()) {
-    Value *Wide = expand(Form);
-    return B.CreateTrunc(Wide, Wide->getType()->getWithNewType(Ty));
-  }
-  SymbolID Base = Plan.Nest.symbols().findBase(Form);
-  return B.CreatePtrAdd(get(Plan.Nest.symbols()[Base].V),
-                        expand(Form - Polynomial::symbol(Base)));
+  return Context.Expand.expandAs(
+      Form, Ty, B,
+      [this](SymbolID S) { return valueOf(S, /*InEachLane=*/true); },
+      [this](SymbolID S) { return get(Plan.Nest.symbols()[S].V); });
 }
 
 Value *BodyEmitter::baseOf(const Access &A) {

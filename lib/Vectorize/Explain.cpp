@@ -108,9 +108,10 @@ Decision vmcc::explainPlan(const StripPlan &Plan, const SourceNames &Names) {
     D.Transformations.emplace_back("calls lane by lane");
   D.Checks = Plan.Checks.describe(Names);
   for (const AccessPair *Pair : Plan.Watched)
-    addOnce(D.Checks, formatv("{0} and {1} do not overlap within a strip",
-                              Names.access(*Pair->reader().I),
-                              Names.access(*Pair->writer().I)));
+    addOnce(D.Checks, describeCheck({.Kind = Assumption::FarApart,
+                                     .First = Pair->First->I,
+                                     .Second = Pair->Second->I},
+                                    Names));
   if (Plan.has(Recurrence::OrderedReduction))
     addOnce(D.Advice, ReassociationAdvice.str());
   return D;

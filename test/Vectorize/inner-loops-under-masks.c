@@ -57,8 +57,19 @@ APART int kernel_last_found(int n, const int32_t *restrict a, int32_t *restrict 
     return found;
 }
 
+static int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }
+
+// CHECK-LABEL: kernel_tail_recursion ran vector
+// CHECK-NEXT: vector: {{.*}}inner loop under a mask
+APART void kernel_tail_recursion(int n, const int32_t *a, int32_t *b)
+{
+    for (int i = 0; i < n; i++)
+        b[i] = gcd(a[i], b[i]);
+}
+
 int main(void)
 {
+    kernel_tail_recursion(150, new_i32(150, 0, 9999), new_i32(150, 0, 99));
     FOR_SIZES(n) {
         kernel_escape_time(n, new_f64(n), new_i32(n, 0, 9));
         kernel_triangle(n % 150, new_f64(n), new_f64(n));

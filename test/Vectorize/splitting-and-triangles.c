@@ -32,6 +32,16 @@ APART void kernel_lower_triangle(int n)
             x[i][j] += y[i][j] * j;
 }
 
+// The inner loop's guard tests what the outer loop does, and is still no exit from it.
+// CHECK-LABEL: kernel_strict_triangle ran vector
+// CHECK-NEXT: vector: {{.*}}triangular interchange{{$}}
+APART void kernel_strict_triangle(int n)
+{
+    for (int j = 0; j < n; j++)
+        for (int i = j + 1; i < n; i++)
+            y[i][j] = y[i - 1][j] * 0.5f;
+}
+
 // CHECK-LABEL: kernel_two_ways ran vector
 // CHECK-NEXT: partial: {{.*}}distribution
 // CHECK: vector:
@@ -60,7 +70,7 @@ int main(void)
         for (int j = 0; j < SIDE; j++)
             x[i][j] = rnd_f64(), y[i][j] = rnd_f64() / 8;
     for (int size = 0; size < 5; size++)
-        kernel_lower_triangle(sizes[size]);
+        kernel_lower_triangle(sizes[size]), kernel_strict_triangle(sizes[size]);
     kernel_two_ways();
     for (int i = 0; i < SIDE; i++)
         for (int j = 0; j < SIDE; j++)

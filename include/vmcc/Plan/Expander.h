@@ -24,10 +24,12 @@ public:
   /// that LICM can hoist them.
   llvm::Value *expand(const Polynomial &P, llvm::IRBuilderBase &B,
                       Resolver Varying = nullptr);
-  /// The integer or pointer of type \p Ty that \p Form describes. The base of
-  /// a pointer must be invariant.
+  /// The integer or pointer of type \p Ty that \p Form describes, or a vector
+  /// of
+  /// them. \p Pointers gives a base that is not invariant.
   llvm::Value *expandAs(const Polynomial &Form, llvm::Type *Ty,
-                        llvm::IRBuilderBase &B, Resolver Varying = nullptr);
+                        llvm::IRBuilderBase &B, Resolver Varying = nullptr,
+                        Resolver Pointers = nullptr);
   /// \p V itself, or a copy before the nest if it is an invariant load.
   llvm::Value *getInvariant(llvm::Value *V);
 

@@ -38,6 +38,9 @@ private:
   llvm::SmallVector<Assumption, 0> Checks;
 };
 
+/// The report's clause for a test of \p A.
+std::string describeCheck(const Assumption &A, const SourceNames &Names);
+
 } // namespace vmcc
 
 #endif
