@@ -1,3 +1,5 @@
+// Orders the blocks, and finds each one's deciders from its dominator's.
+
 #include "vmcc/Analysis/ControlFlow.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,3 +1,5 @@
+// Reads a value's operations back to constants, inductions and opaque symbols.
+
 #include "Linearizer.h"
 
 #include "llvm/Analysis/LoopInfo.h"

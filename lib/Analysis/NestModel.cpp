@@ -1,3 +1,5 @@
+// Refuses what the model has no place for, and then describes each access.
+
 #include "vmcc/Analysis/NestModel.h"
 
 #include "PrivateArrays.h"

@@ -1,3 +1,5 @@
+// Asks LLVM's alias analysis first, and else compares the ends of two ranges.
+
 #include "vmcc/Analysis/Overlap.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,3 +1,5 @@
+// Arithmetic on sorted lists of terms.
+
 #include "vmcc/Analysis/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"

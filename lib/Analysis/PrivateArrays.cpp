@@ -1,3 +1,5 @@
+// Follows every use of a local array, and the bytes written before each read.
+
 #include "PrivateArrays.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -31,6 +31,15 @@ bool Recurrence::isChoice(llvm::Value *V) const {
   return inChain(V) && V != Value.Current && !getChoices(V).empty();
 }
 
+bool Recurrence::hasConstantLinks() const {
+  return all_of(drop_begin(Chain), [&](Instruction *Link) {
+    return isa<BinaryOperator>(Link) && !Link->getType()->isIntegerTy(1) &&
+           all_of(Link->operands(), [&](llvm::Value *V) {
+             return inChain(V) || isa<ConstantInt, ConstantFP>(V);
+           });
+  });
+}
+
 bool Recurrence::staysIn(const NestModel &Nest) const {
   return all_of(Chain, [&](Instruction *Link) {
     return Nest.loopOf(*Link) == &Nest.root();

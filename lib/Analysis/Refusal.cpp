@@ -1,3 +1,5 @@
+// Refusals, and the words for a call that stands in the way.
+
 #include "vmcc/Analysis/Refusal.h"
 
 #include "vmcc/Support/ComplexHelpers.h"

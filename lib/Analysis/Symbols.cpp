@@ -1,3 +1,5 @@
+// Interval arithmetic, and what a nest's symbols tell of a polynomial.
+
 #include "vmcc/Analysis/Symbols.h"
 
 #include "llvm/Analysis/LoopInfo.h"

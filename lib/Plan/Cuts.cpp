@@ -1,3 +1,5 @@
+// Lists a plan's cuts, and checks each operation that runs ahead of one.
+
 #include "Cuts.h"
 
 #include "vmcc/Plan/SourceNames.h"

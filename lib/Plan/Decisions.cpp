@@ -1,3 +1,5 @@
+// Gathers the reasons and the advice of several obstacles.
+
 #include "vmcc/Plan/Decisions.h"
 
 using namespace llvm;

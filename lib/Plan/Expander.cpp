@@ -1,3 +1,5 @@
+// Expands by Horner's rule, with the symbol that changes most often last.
+
 #include "vmcc/Plan/Expander.h"
 
 #include "llvm/Analysis/ValueTracking.h"

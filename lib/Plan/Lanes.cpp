@@ -1,3 +1,5 @@
+// Liveness spreads back from the effects, and variation on from the counter.
+
 #include "Lanes.h"
 
 #include "llvm/Analysis/LoopInfo.h"

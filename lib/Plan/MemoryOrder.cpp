@@ -1,3 +1,6 @@
+// The remedies, from the cheapest: a run-time check, forwarding through a
+// register, shorter strips, skewing, a limit found at run time, and cuts.
+
 #include "MemoryOrder.h"
 
 #include "vmcc/Plan/Parallelism.h"

@@ -1,3 +1,5 @@
+// Finds the cycles as strongly connected components, and list-schedules those.
+
 #include "OperationGraph.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"

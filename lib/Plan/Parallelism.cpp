@@ -1,3 +1,5 @@
+// The reach of `ivdep`: it settles doubts, and does not deny facts.
+
 #include "vmcc/Plan/Parallelism.h"
 
 #include "vmcc/Support/LoopAttributes.h"

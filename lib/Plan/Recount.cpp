@@ -1,3 +1,5 @@
+// Replaces a loop's exit test by one on a new counter.
+
 #include "Recount.h"
 
 #include "llvm/Analysis/LoopInfo.h"

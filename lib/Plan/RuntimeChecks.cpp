@@ -1,3 +1,5 @@
+// Merges like assumptions, and turns them into code and into words.
+
 #include "vmcc/Plan/RuntimeChecks.h"
 
 #include "vmcc/Plan/Decisions.h"

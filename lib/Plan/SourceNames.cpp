@@ -1,3 +1,5 @@
+// Takes names from the survey of the source, or else from debug information.
+
 #include "vmcc/Plan/SourceNames.h"
 
 #include "vmcc/Report/LoopReport.h"

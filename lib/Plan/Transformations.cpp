@@ -1,3 +1,5 @@
+// Reads the names off a finished plan's steps, accesses and recurrences.
+
 #include "Transformations.h"
 
 #include "llvm/Analysis/LoopInfo.h"

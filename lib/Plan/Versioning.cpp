@@ -1,3 +1,5 @@
+// Adds the test before a loop, and its copy's values to the phis after it.
+
 #include "vmcc/Plan/Versioning.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,3 +1,5 @@
+// The start-up of the unit that a scalar instruction waits for.
+
 #include "vmcc/Scalar/Latency.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -190,6 +190,14 @@ void CostModel::StripCost::addRecurrence(const Recurrence &R) {
                         })));
   if (IsCounter || R.Step)
     return;
+  if (R.hasConstantLinks()) {
+    Setup += Chime;
+    Path += Chime;
+    occupy(Unit::Multiply, 1);
+    return occupy(R.Value.Current->getType()->isIntegerTy() ? Unit::Integer
+                                                            : Unit::Add,
+                  1);
+  }
   // Little else fits between the rounds, each of which needs the one before.
   double Rounds = Log2_32_Ceil(Plan.MaxLength);
   Stalls +=

@@ -1,3 +1,5 @@
+// Each cut makes a mask of the lanes that must wait, and finds the first.
+
 #include "Cuts.h"
 
 #include "SteadyValues.h"

@@ -1,3 +1,5 @@
+// Says why a plan is legal, or what keeps part of it serial.
+
 #include "Explain.h"
 
 #include "Operations.h"

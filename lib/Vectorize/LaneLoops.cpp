@@ -1,3 +1,6 @@
+// A lane loop is emitted first. Its values become vectors only if a later step
+// asks for them.
+
 #include "LaneLoops.h"
 
 using namespace llvm;

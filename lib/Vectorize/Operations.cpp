@@ -1,3 +1,5 @@
+// Tables of the vector forms, and the check of a plan against them.
+
 #include "Operations.h"
 
 #include "vmcc/Machine/VectorOps.h"

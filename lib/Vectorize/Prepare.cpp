@@ -1,3 +1,5 @@
+// Splits multiply-adds, selects across empty arms, and merges twin variables.
+
 #include "Prepare.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,3 +1,5 @@
+// Treats the counter and the recurrences' states as one list of values.
+
 #include "Progress.h"
 
 using namespace llvm;

@@ -4,10 +4,12 @@
 // log2(length) rounds of sliding and combining give each lane the value that it
 // ends with (Hillis and Steele). A counter that steps under one condition
 // needs only the number of set bits below each lane, and one whose step grows
-// evenly has a closed form.
+// evenly has a closed form. A constant map, as of a random number generator,
+// is composed at compile time.
 
 #include "Recurrences.h"
 
+#include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -42,6 +44,8 @@ private:
   LinearMap computeMap(Instruction &I);
   Value *offsetOf(GetElementPtrInst &GEP);
   Value *countSteps(Value *Offsets);
+  Value *loadTable(ArrayRef<Constant *> Entries);
+  Value *applyPowers(LinearMap Map, Value *Before, unsigned MaxLength);
 
   const Recurrence &R;
   BodyEmitter &Body;
@@ -142,12 +146,44 @@ Value *RecurrenceEmitter::Scanner::countSteps(Value *Offsets) {
              multiply(Extra, Narrow(B.countOnesBelow(Mask))));
 }
 
+/// At a constant length, so that the load can leave the loop.
+Value *RecurrenceEmitter::Scanner::loadTable(ArrayRef<Constant *> Entries) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  auto *Shape = ArrayType::get(Ty, Entries.size());
+  auto *Table = new GlobalVariable(
+      M, Shape, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+      ConstantArray::get(Shape, Entries), "powers");
+  Align Size(M.getDataLayout().getTypeStoreSize(Ty));
+  Table->setAlignment(Size);
+  Table->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  SaveAndRestore Whole(B.Length, cast<Value>(B.getInt64(Entries.size())));
+  return B.load(Ty, {Table, B.getInt64(Size.value())}, nullptr, Size);
+}
+
+/// Applies the constant \p Map to \p Before as often as each lane's number
+/// says.
+Value *RecurrenceEmitter::Scanner::applyPowers(LinearMap Map, Value *Before,
+                                               unsigned MaxLength) {
+  SmallVector<Constant *> Scales, Offsets;
+  for (LinearMap Power = {constant(1), constant(0)}; Scales.size() < MaxLength;
+       Power = {multiply(Power.Scale, Map.Scale),
+                add(multiply(Power.Offset, Map.Scale), Map.Offset)}) {
+    Scales.push_back(cast<Constant>(Power.Scale));
+    Offsets.push_back(cast<Constant>(Power.Offset));
+  }
+  Value *Scaled = multiply(loadTable(Scales), Before);
+  return Map.Offset == constant(0) ? Scaled : add(Scaled, loadTable(Offsets));
+}
+
 std::pair<Value *, Value *>
 RecurrenceEmitter::Scanner::run(Value *Before, unsigned MaxLength) {
   auto [Scale, Offset] = mapOf(R.Value.Next);
   bool IsSum = Scale == constant(1);
   if (Value *Steps = IsSum ? countSteps(Offset) : nullptr)
     return {add(Before, Steps), nullptr};
+
+  if (R.hasConstantLinks())
+    return {applyPowers({Scale, Offset}, Before, MaxLength), nullptr};
 
   // The first lane's map becomes a constant.
   {

@@ -1,3 +1,5 @@
+// Finds the blocks worth compressing, and emits each in both forms.
+
 #include "SparseBlocks.h"
 
 #include "Operations.h"

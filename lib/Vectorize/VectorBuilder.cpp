@@ -1,3 +1,5 @@
+// Picks the VP intrinsic, or the call of Machine/VectorOps.h, for each job.
+
 #include "VectorBuilder.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"

@@ -1,3 +1,5 @@
+// Joins a loop's last plan with what was done to it before.
+
 #include "Verdicts.h"
 
 #include "Explain.h"

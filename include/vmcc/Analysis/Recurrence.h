@@ -70,6 +70,8 @@ struct Recurrence {
   }
   /// Whether \p V is a link of the chain that only picks among other values.
   bool isChoice(llvm::Value *V) const;
+  /// Whether the chain only combines the value with numbers, in whole bytes.
+  bool hasConstantLinks() const;
   /// Whether the chain passes through no loop inside the root of \p Nest.
   bool staysIn(const NestModel &Nest) const;
   /// Whether each lane or thread can keep its own, to be combined at the end.

@@ -7,7 +7,7 @@ from .builder import Builder
 from .indices import CALLS, Index
 from .nest import Statement, Variable, block
 from .statements import Body, elementwise, kind, sometimes, store
-from .values import DOUBLE, INT, LONG, UNSIGNED, Value, arithmetic, convert
+from .values import BYTE, DOUBLE, INT, LONG, UNSIGNED, UNSIGNED_LONG, Value, arithmetic, convert
 
 
 @kind(4)
@@ -104,6 +104,14 @@ def ring_counter(b: Builder) -> Body:
     cell = b.at(ring, Index(at.text, ((0, size - 1),) * CALLS))
     use = b.assign(cell, b.expression(1)) if b.chance(0.4) else store(b, b.extend(cell))
     return b.random.sample([use, Statement(b.random.choice(steps))], 2)
+
+
+@kind(1)
+def random_numbers(b: Builder) -> Body:
+    state = b.local(b.random.choice([UNSIGNED, UNSIGNED_LONG, BYTE]), initial=5)
+    steps = ["{} * 1664525u + 1013904223u", "{} * 69069u", "(11u - {}) * 3u"]
+    draws = [Statement(f"{state} = {step.format(state)};") for step in b.random.sample(steps, 2)]
+    return [draws[0], store(b, b.extend(state)), *draws[1 : b.random.randint(1, 2)]]
 
 
 @kind(1)
