@@ -19,9 +19,11 @@ add_library(vmccRuntime STATIC
   Precedent.cpp
   Prefaulter.cpp
   Product.cpp
+  Rectangles.cpp
   Runtime.cpp
   Staging.cpp
-  Statistics.cpp)
+  Statistics.cpp
+  WarmUp.cpp)
 
 add_library(vmccEmulator STATIC
   emulator/API.cpp

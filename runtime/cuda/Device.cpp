@@ -5,24 +5,12 @@
 #include "OwnThreads.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <sys/single_threaded.h>
 #include <utility>
 
 using namespace vmcc::cuda;
 using namespace vmcc::runtime;
 
 #define CHECK(Function, ...) check(Function(__VA_ARGS__), #Function)
-
-/// This process's number among those that a launcher started on this machine.
-static unsigned long getLocalRank() {
-  for (const char *Name :
-       {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
-        "MPI_LOCALRANKID", "SLURM_LOCALID"})
-    if (const char *Value = std::getenv(Name))
-      return std::strtoul(Value, nullptr, 10);
-  return 0;
-}
 
 bool Device::check(Status Result, const char *Call) {
   if (Result == Success)
@@ -34,38 +22,15 @@ bool Device::check(Status Result, const char *Call) {
   return false;
 }
 
-namespace {
-/// While this lives, CUDA is asked for one hardware queue, not eight. We use
-/// one stream, and the others add a third to the time of starting and of
-/// ending.
-class OneQueue {
-public:
-  OneQueue() {
-    if (IsSet)
-      setenv(Name, "1", /*replace=*/0);
-  }
-  ~OneQueue() {
-    if (IsSet)
-      unsetenv(Name);
-  }
-  OneQueue(const OneQueue &) = delete;
-  OneQueue &operator=(const OneQueue &) = delete;
-
-private:
-  static constexpr char Name[] = "CUDA_DEVICE_MAX_CONNECTIONS";
-  /// Another thread could be reading the environment.
-  bool IsSet = __libc_single_threaded && !std::getenv(Name);
-};
-} // namespace
-
 bool Device::start() {
+  Preparation.interrupt();
   OwnThreadScope DriverThreads;
   OneQueue Request;
   int Count = 0;
   if (!CHECK(cudaGetDeviceCount, &Count) ||
       !check(Count ? Success : NoDevice, "cudaGetDeviceCount"))
     return false;
-  int Choice = getLocalRank() % Count;
+  int Choice = chooseDevice(Count);
   // Since CUDA 12 this also makes the context.
   if (!CHECK(cudaSetDevice, Choice))
     return false;
@@ -165,6 +130,14 @@ bool Device::copy(std::span<const Transfer> Transfers, CopyKind Kind) {
 
 bool Device::copyWithin(char *To, const char *From, size_t Size) {
   return select() && CHECK(cudaMemcpy, To, From, Size, DeviceToDevice);
+}
+
+bool Device::save(const Rectangles &Pieces, char *Backup) {
+  return select() && check(Pieces.pack(Backup, DeviceToDevice), "a backup");
+}
+
+bool Device::restore(const Rectangles &Pieces, char *Backup) {
+  return select() && check(Pieces.unpack(Backup, DeviceToDevice), "a backup");
 }
 
 bool Device::fill(char *To, int Byte, size_t Size) {

@@ -1,5 +1,5 @@
-// The GPU: starting it, its memory, and copies to and from it. All calls of
-// CUDA are made, and checked, here and in Staging.cpp.
+// The GPU: starting it, its memory, and copies to and from it. Every call of
+// CUDA whose outcome matters is checked here.
 
 #ifndef VMCC_RUNTIME_DEVICE_H
 #define VMCC_RUNTIME_DEVICE_H
@@ -8,6 +8,7 @@
 #include "Pool.h"
 #include "Prefaulter.h"
 #include "Staging.h"
+#include "WarmUp.h"
 
 #include <cstdint>
 #include <optional>
@@ -30,6 +31,7 @@ public:
   void setPoolSize(size_t Bytes) { PoolSize = Bytes; }
   /// Starts CUDA on first use, and selects the GPU for the calling thread.
   bool select();
+  WarmUp &preparation() { return Preparation; }
   bool hasStarted() const { return State != NotStarted; }
   bool isUsable() const { return State == Running; }
   /// No more calls of CUDA will be made.
@@ -51,6 +53,9 @@ public:
   /// Prepares for copies back to host memory that may never have been touched.
   void expectResults(std::span<const Range> Written) { Pages.request(Written); }
   bool copyWithin(char *To, const char *From, size_t Size);
+  /// Copies \p Pieces to other memory of the device, and back.
+  bool save(const Rectangles &Pieces, char *Backup);
+  bool restore(const Rectangles &Pieces, char *Backup);
   bool fill(char *To, int Byte, size_t Size);
   uint64_t bytesCopied(cuda::CopyKind Kind) const {
     return Kind == cuda::HostToDevice ? BytesToDevice : BytesToHost;
@@ -79,6 +84,7 @@ private:
   /// Whether anything may have been queued since the last wait.
   bool MayBeBusy = false;
   std::string Error;
+  WarmUp Preparation;
   Pool Buffers;
   size_t PoolSize = 0, ManagedBytes = 0;
   uint64_t BytesToDevice = 0, BytesToHost = 0;

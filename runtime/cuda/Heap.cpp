@@ -29,8 +29,8 @@ public:
 
 private:
   bool replace(void *Key, void *Old, void *New) {
-    uint64_t Hash = getAddress(Key) * 0x9e3779b97f4a7c15;
-    for (std::atomic<void *> &Slot : Buckets[Hash >> (64 - BucketBits)])
+    for (std::atomic<void *> &Slot :
+         Buckets[hashAddress(getAddress(Key), BucketBits)])
       if (void *Seen = Slot.load(std::memory_order_relaxed);
           Seen == Old && Slot.compare_exchange_strong(Seen, New))
         return true;
@@ -50,18 +50,23 @@ static void askForHugePages(Range Extent) {
   constexpr uintptr_t HugePage = 2 << 20;
   Range Whole{(Extent.Begin + HugePage - 1) & -HugePage,
               Extent.End & -HugePage};
-  if (Whole.size() >= 2 * HugePage)
-    madvise(toPointer(Whole.Begin), Whole.size(), MADV_HUGEPAGE);
+  if (Whole.size() < 2 * HugePage)
+    return;
+  int Saved = errno;
+  madvise(toPointer(Whole.Begin), Whole.size(), MADV_HUGEPAGE);
+  errno = Saved;
 }
 
 static void *track(void *Address, size_t Size, VmccGroup *Group) {
   if (!Address || !Size)
     return Address;
-  if (Group->Flags & VMCC_GROUP_ESCAPED && !Escaped.insert(Address))
+  bool IsEscaped = Group->Flags & VMCC_GROUP_ESCAPED;
+  if (IsEscaped && !Escaped.insert(Address))
     return Address;
-  Locked State;
-  askForHugePages(Range::of(Address, Size));
-  State->Objects.addLater(Range::of(Address, Size), Group);
+  Birth Block{Range::of(Address, Size), Group};
+  askForHugePages(Block.Extent);
+  if (IsEscaped || !Memory::Newest.add(Block))
+    Locked()->Objects.addLater(Block);
   return Address;
 }
 
@@ -87,6 +92,8 @@ static void *allocateManaged(size_t Size, VmccGroup *Group,
 
 /// Returns whether that also freed the memory.
 static bool forget(void *Address) {
+  if (Memory::Newest.remove(getAddress(Address)))
+    return false;
   Escaped.erase(Address);
   Locked State;
   if (State->Objects.cancel(getAddress(Address)))

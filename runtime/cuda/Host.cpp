@@ -144,6 +144,22 @@ void vmccHostGroup(VmccGroup *Group, int Writes) {
     account([&](Memory &Objects) { Objects.handGroupToHost(Group, Writes); });
 }
 
+void vmccLend(const void *Begin, size_t Size) {
+  Locked State;
+  for (Object *O : findOwners(State->Objects, getAddress(Begin))) {
+    // A launch that was repeated would make no twin.
+    if (O->Lent.empty() && O->IsReliedOn)
+      State->Objects.nextGeneration();
+    O->Lent.insert(Size == SIZE_MAX
+                       ? O->Extent
+                       : O->Extent.intersect(Range::of(Begin, Size)));
+  }
+}
+
+void vmccHostLoans(VmccGroup *Group) {
+  account([&](Memory &Objects) { Objects.handLoansToHost(Group); });
+}
+
 /// A use of all of \p Bytes, if they lie in an object that can stay on the
 /// device.
 static std::optional<Use> findUse(Runtime &State, Range Bytes, bool Writes) {

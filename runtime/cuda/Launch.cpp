@@ -5,6 +5,8 @@
 //   2. Choose between CPU and GPU (Policy.cpp).
 //   3. Allocate, copy in, and translate the pointers.
 //   4. After the kernels: record what they wrote, and fetch what cannot stay.
+//   If
+//      they have given up, put back what they wrote instead.
 //
 // The runtime stays locked from 1 to 4, so launches take turns.
 
@@ -33,18 +35,24 @@ public:
 
   bool begin(LaunchRequest Request);
   bool confirm(const VmccArray &Claims);
+  bool fetchResults();
+  void takeBack();
   bool end();
   void *allocate(size_t Size);
   void *lendWorkspace(size_t Size);
   Runtime &runtime() const { return *State; }
 
 private:
+  bool hasArray(uint32_t Flags) const {
+    return std::ranges::any_of(
+        Arrays, [&](const VmccArray &Array) { return Array.Flags & Flags; });
+  }
   bool choosesGPU(LaunchRequest &Request);
   bool mayTakeTooMuch() const;
   bool moveToDevice();
   bool allocateScratch(VmccArray &Array);
   void readTimer();
-  bool fetchResults();
+  bool saveWritten();
   bool undo(bool HasRun);
 
   Locked State;
@@ -58,7 +66,10 @@ private:
   std::vector<DeviceBuffer> Scratch;
   /// One of those.
   DeviceBuffer Workspace;
-  bool HasSeveralKernels = false;
+  /// What a launch with a verdict may overwrite, and where that is kept.
+  Rectangles Saved;
+  char *Backup = nullptr;
+  bool HasSeveralKernels = false, HasResults = false;
 };
 
 /// The loop that this thread is running on the CPU, with all its data there.
@@ -66,6 +77,8 @@ struct HostRun {
   LoopHistory *History;
   double Work;
   Clock::time_point Start;
+  /// Whether it may do more than its kernels would, and so need other data.
+  bool MayStray;
 };
 } // namespace
 
@@ -103,8 +116,12 @@ bool Launch::allocateScratch(VmccArray &Array) {
   if (!(Array.Flags & VMCC_ARRAY_CLAIMS))
     return Array.Device = allocate(Array.Range.End);
   VmccRange Bytes = static_cast<const VmccArray *>(Array.Base)->Range;
-  size_t Size =
-      (2 + (Bytes.End - Bytes.Begin) / Array.Stride / 32) * sizeof(uint32_t);
+  size_t Elements = (Bytes.End - Bytes.Begin) / Array.Stride;
+  size_t Size = (2 + Elements / 16) * sizeof(uint32_t);
+  // The rows of a table may lie far apart.
+  constexpr size_t MaxClaimsSize = size_t(4) << 30;
+  if (Size > MaxClaimsSize)
+    return false;
   Array.Device = allocate(Size);
   return Array.Device &&
          State->GPU.fill(static_cast<char *>(Array.Device), 0, Size);
@@ -128,25 +145,25 @@ bool Launch::choosesGPU(LaunchRequest &Request) {
 
   readTimer();
   Request.Copies = Earlier ? Earlier->Copies : Traffic::estimate(Places.uses());
-  Request.HasResult = std::ranges::any_of(Arrays, [](const VmccArray &A) {
-    return A.Flags & (VMCC_ARRAY_RESULT | VMCC_ARRAY_CLAIMS);
-  });
-  if (State->Chooser.choosesGPU(Request, Loop.History, State->GPU.hasStarted()))
+  Request.HasResult = hasArray(VMCC_ARRAY_RESULT | VMCC_ARRAY_CLAIMS);
+  Choice Side =
+      State->Chooser.choose(Request, Loop.History, State->readiness());
+  if (Side == Choice::GPU)
     return true;
+  if (Side == Choice::CPUForNow)
+    State->prepareGPU();
   if (!Earlier || Places.resolve()) {
     // The loop's own hand-overs would count as its time, and take more.
     State->Objects.handToHost(Places.uses());
-    Timed = {&Loop.History, Request.Work, Clock::now()};
+    Timed = {&Loop.History, Request.Work, Clock::now(),
+             hasArray(VMCC_ARRAY_VERDICT)};
   }
   return false;
 }
 
 /// Whether the loop, left to itself, would bring home all rows of all tables.
 bool Launch::mayTakeTooMuch() const {
-  return State->Objects.hasResident() &&
-         std::ranges::any_of(Arrays, [](const VmccArray &Array) {
-           return Array.Flags & VMCC_ARRAY_ROWS;
-         });
+  return State->Objects.hasResident() && hasArray(VMCC_ARRAY_ROWS);
 }
 
 bool Launch::moveToDevice() {
@@ -159,6 +176,14 @@ bool Launch::moveToDevice() {
   return std::ranges::all_of(Arrays, [&](VmccArray &Array) {
     return !isScratch(Array) || allocateScratch(Array);
   });
+}
+
+bool Launch::saveWritten() {
+  if (!hasArray(VMCC_ARRAY_VERDICT))
+    return true;
+  Saved = Earlier ? Earlier->Written : Places.findWritten();
+  Backup = static_cast<char *>(allocate(Saved.bytes()));
+  return Backup && State->GPU.save(Saved, Backup);
 }
 
 bool Launch::begin(LaunchRequest Request) {
@@ -176,7 +201,7 @@ bool Launch::begin(LaunchRequest Request) {
   }
 
   State->LastLaunched = Loop.Source;
-  if (!State->useGPU() || !moveToDevice()) {
+  if (!State->useGPU() || !moveToDevice() || !saveWritten()) {
     Loop.History.noteFailure();
     return false;
   }
@@ -189,16 +214,6 @@ bool Launch::begin(LaunchRequest Request) {
   return true;
 }
 
-bool Launch::fetchResults() {
-  std::vector<Transfer> Transfers;
-  for (const VmccArray &Array : Arrays)
-    if (Array.Flags & VMCC_ARRAY_RESULT)
-      Transfers.push_back({toPointer(getAddress(Array.Base)),
-                           static_cast<char *>(Array.Device),
-                           size_t(Array.Range.End)});
-  return State->GPU.copy(Transfers, cuda::DeviceToHost);
-}
-
 /// Gives up the GPU after a failure, and leaves the data as it was before the
 /// launch. Kernels that ran have spoilt the device's copy of what they write.
 bool Launch::undo(bool HasRun) {
@@ -206,8 +221,7 @@ bool Launch::undo(bool HasRun) {
     return U.Writes &&
            (U.Target->IsManaged || U.Target->Dirty.bytesIn(U.Bytes));
   };
-  auto IsWritten = [](const VmccArray &A) { return A.Flags & VMCC_ARRAY_OUT; };
-  if (HasRun && (Earlier ? std::ranges::any_of(Arrays, IsWritten)
+  if (HasRun && (Earlier ? hasArray(VMCC_ARRAY_OUT)
                          : std::ranges::any_of(Places.uses(), IsOnlyCopy)))
     reportLostData(*Loop.Source, State->GPU.error());
   State->retireGPU();
@@ -228,19 +242,41 @@ bool Launch::confirm(const VmccArray &Claims) {
   return !HasFailed;
 }
 
-bool Launch::end() {
+bool Launch::fetchResults() {
+  if (std::exchange(HasResults, true))
+    return true;
   if (!State->GPU.checkLaunches())
     return undo(/*HasRun=*/HasSeveralKernels);
   State->GPU.stopTimer(Loop.Timer);
   if (!State->StatisticsPath.empty())
     readTimer();
+  std::vector<Transfer> Transfers;
+  for (const VmccArray &Array : Arrays)
+    if (Array.Flags & VMCC_ARRAY_RESULT)
+      Transfers.push_back({toPointer(getAddress(Array.Base)),
+                           static_cast<char *>(Array.Device),
+                           size_t(Array.Range.End)});
+  return State->GPU.copy(Transfers, cuda::DeviceToHost) ||
+         undo(/*HasRun=*/true);
+}
 
+void Launch::takeBack() {
+  Loop.History.noteFailure();
+  Loop.Timer.IsSet = false;
+  // The host reads managed memory without asking.
+  if (!State->GPU.restore(Saved, Backup) || !State->GPU.wait())
+    undo(/*HasRun=*/true);
+}
+
+bool Launch::end() {
+  if (!fetchResults())
+    return false;
   // The host may touch these as soon as we return.
   std::vector<Use> Leaving;
   for (const Use &U : Places.uses())
     if (!U.Target->Group || U.Target->IsManaged)
       Leaving.push_back(U);
-  if ((!Leaving.empty() && !State->GPU.wait()) || !fetchResults())
+  if (!Leaving.empty() && !State->GPU.wait())
     return undo(/*HasRun=*/true);
 
   ++Loop.History.Launches;
@@ -250,7 +286,9 @@ bool Launch::end() {
   return true;
 }
 
-bool vmcc::runtime::hasDataForHostRun() { return Timed.History; }
+bool vmcc::runtime::hasDataForHostRun() {
+  return Timed.History && !Timed.MayStray;
+}
 
 Runtime &vmcc::runtime::getLaunchingRuntime() { return Current->runtime(); }
 
@@ -282,6 +320,15 @@ int vmccConfirmLaunch(const VmccArray *Claims) {
   delete Current;
   return 0;
 }
+
+int vmccFetchResults() {
+  if (Current->fetchResults())
+    return 1;
+  delete Current;
+  return 0;
+}
+
+void vmccTakeBackLaunch() { std::unique_ptr<Launch>(Current)->takeBack(); }
 
 int vmccEndLaunch() {
   setInLoop(false);

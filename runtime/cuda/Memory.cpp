@@ -47,27 +47,9 @@ void Memory::publish(Object &O) {
     Resident.erase(&O);
 }
 
-void Memory::addLater(Range Extent, VmccGroup *Group) {
-  constexpr size_t MaxRecent = 16;
-  if (RecentBirths.size() == MaxRecent) {
-    for (const Birth &B : RecentBirths)
-      Births[B.Extent.Begin] = B;
-    RecentBirths.clear();
-  }
-  RecentBirths.push_back({Extent, Group});
-}
-
-bool Memory::cancel(uintptr_t Begin) {
-  return std::erase_if(
-             RecentBirths,
-             [&](const Birth &B) { return B.Extent.Begin == Begin; }) ||
-         Births.erase(Begin);
-}
-
 void Memory::addBirths() {
-  if (RecentBirths.empty() && Births.empty())
-    return;
-  std::vector<Birth> Sorted = std::exchange(RecentBirths, {});
+  std::vector<Birth> Sorted;
+  Newest.drainInto(Sorted);
   for (; !Births.empty(); Births.erase(Births.begin()))
     Sorted.push_back(Births.begin()->second);
   std::ranges::sort(Sorted, {}, [](const Birth &B) { return B.Extent.Begin; });
@@ -176,10 +158,6 @@ bool Memory::evictAllBut(std::span<const Use> Uses) {
   return !Evicted.empty();
 }
 
-static Transfer makeTransfer(const Object &O, Range Bytes, char *Host) {
-  return {Host, O.toDevice(Bytes.Begin), Bytes.size(), O.Buffer.Allocation};
-}
-
 bool Memory::handToDevice(std::span<const Use> Uses) {
   if (!allocate(Uses) && !(evictAllBut(Uses) && allocate(Uses)))
     return false;
@@ -198,7 +176,7 @@ bool Memory::handToDevice(std::span<const Use> Uses) {
       if (O.Twin)
         Source = static_cast<char *>(
             std::memcpy(toTwin(O, Gap.Begin), Source, Gap.size()));
-      Transfers.push_back(makeTransfer(O, Gap, Source));
+      Transfers.push_back(O.makeTransfer(Gap, Source));
       Given.push_back({&O, Gap, true, false});
     });
     O.OnDevice.insert(U.Bytes);
@@ -265,7 +243,7 @@ void Memory::handToHost(std::span<const Use> Uses) {
             {&O, Piece, std::make_unique_for_overwrite<char[]>(Piece.size())});
         Destination = Changes.back().New.get();
       }
-      Transfers.push_back(makeTransfer(O, Piece, Destination));
+      Transfers.push_back(O.makeTransfer(Piece, Destination));
       Writer = O.LastWriter;
     });
     bool HasChanged = O.Dirty.erase(U.Bytes);
@@ -291,5 +269,14 @@ void Memory::handGroupToHost(const VmccGroup *Group, bool Writes) {
   // In this order the rows of a table can travel together.
   std::ranges::sort(Uses, {},
                     [](const Use &U) { return U.Target->Buffer.Address; });
+  handToHost(Uses);
+}
+
+void Memory::handLoansToHost(const VmccGroup *Group) {
+  std::vector<Use> Uses;
+  for (Object *O : Resident)
+    if (O->Group == Group)
+      for (Range Bytes : O->Lent)
+        Uses.push_back({O, Bytes, true, true});
   handToHost(Uses);
 }

@@ -4,8 +4,7 @@
 #define VMCC_RUNTIME_MEMORY_H
 
 #include "Device.h"
-#include "RangeSet.h"
-#include "vmcc/runtime.h"
+#include "Nursery.h"
 
 #include <atomic>
 #include <map>
@@ -50,6 +49,8 @@ struct Object {
   RangeSet OnDevice = {};
   /// Those of them that may differ from the host's.
   RangeSet Dirty = {};
+  /// The bytes that vmccLend has told of.
+  RangeSet Lent = {};
   bool CountsAsResident = false, CountsAsDirty = false;
   const VmccLoop *LastUser = nullptr, *LastWriter = nullptr;
   /// What the device was given, kept where others may write the object while
@@ -60,7 +61,9 @@ struct Object {
   std::vector<TranslatedTable> Tables = {};
 
   /// Whether code that makes no hand-overs may write the object.
-  bool isShared() const { return !Group || Group->Flags & VMCC_GROUP_ESCAPED; }
+  bool isShared() const {
+    return !Group || Group->Flags & VMCC_GROUP_ESCAPED || !Lent.empty();
+  }
   bool keepsPointers() const {
     return Group && Group->Flags & VMCC_GROUP_KEEPS_POINTERS;
   }
@@ -68,6 +71,9 @@ struct Object {
     return isShared() && U.Reads && U.Writes;
   }
   char *toDevice(uintptr_t Address) const;
+  Transfer makeTransfer(Range Bytes, char *Host) const {
+    return {Host, toDevice(Bytes.Begin), Bytes.size(), Buffer.Allocation};
+  }
   /// The part of the extent that \p Offsets from \p Base describe.
   Range clip(uintptr_t Base, VmccRange Offsets) const;
 };
@@ -80,9 +86,11 @@ public:
   Object &add(Range Extent, VmccGroup *Group);
   /// The same, but put off until an object is next looked for. Most blocks are
   /// freed before that, or belong to a program that never launches.
-  void addLater(Range Extent, VmccGroup *Group);
+  void addLater(const Birth &Block) { Births[Block.Extent.Begin] = Block; }
   /// Undoes an addLater that is still put off. False if there is none.
-  bool cancel(uintptr_t Begin);
+  bool cancel(uintptr_t Begin) { return Births.erase(Begin); }
+  /// A quicker way to do the same two things.
+  static inline constinit Nursery Newest{};
   /// The object at \p Begin, unless that is put off. Otherwise null.
   Object *findAdded(uintptr_t Begin);
   /// Forgets \p O without copying anything back.
@@ -108,6 +116,7 @@ public:
   void handToHost(std::span<const Use> Uses);
   /// Hands over all objects of \p Group, or of all groups if that is null.
   void handGroupToHost(const VmccGroup *Group, bool Writes);
+  void handLoansToHost(const VmccGroup *Group);
 
   /// How many objects have been removed. May be read without the lock.
   static inline std::atomic<uint64_t> Deaths = 0;
@@ -117,11 +126,6 @@ public:
   void nextGeneration() { ++Generation; }
 
 private:
-  struct Birth {
-    Range Extent;
-    VmccGroup *Group;
-  };
-
   void addBirths();
   bool allocate(std::span<const Use> Uses);
   /// Frees the buffers of all other objects. False if none has one.
@@ -137,8 +141,7 @@ private:
   std::pmr::map<uintptr_t, Object> Objects{&Records};
   /// The last object found. Rows are looked up in the order of allocation.
   std::pmr::map<uintptr_t, Object>::iterator Hint = Objects.end();
-  /// What addLater has put off. A temporary array is freed while it is recent.
-  std::vector<Birth> RecentBirths;
+  /// What addLater has put off.
   std::pmr::unordered_map<uintptr_t, Birth> Births{&Records};
   std::unordered_set<Object *> Resident;
   size_t MaxReach = 0;

@@ -68,8 +68,19 @@ static bool isProgramThread(const std::string &ID) {
   return !IsRead || (State != 'Z' && !isOwnName(Name));
 }
 
+static void (*ExitHook)();
+
+/// exit destroys its thread's variables before it runs any handler.
+static void callHookWhenThisThreadExits() {
+  struct Caller {
+    ~Caller() { ExitHook(); }
+  };
+  thread_local Caller Last;
+}
+
 static void *awaitLastProgramThread(void * /*Unused*/) {
   using namespace std::chrono_literals;
+  callHookWhenThisThreadExits();
   auto Start = std::chrono::steady_clock::now();
   // A listing can miss a thread while another ends, so two must agree.
   unsigned EmptyListings = 0;
@@ -88,7 +99,9 @@ static void *awaitLastProgramThread(void * /*Unused*/) {
   return nullptr;
 }
 
-void vmcc::runtime::exitWithLastProgramThread() {
+void vmcc::runtime::watchForExit(void (*BeforeHandlers)()) {
+  ExitHook = BeforeHandlers;
+  callHookWhenThisThreadExits();
   // A key's destructor runs on pthread_exit, but not on exit.
   static pthread_key_t Key;
   auto OnExit = [](void *) { startOwnThread(awaitLastProgramThread, nullptr); };

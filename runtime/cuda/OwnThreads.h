@@ -30,7 +30,9 @@ void startOwnThread(void *(*Body)(void *), void *Argument);
 
 /// A process whose `main` calls pthread_exit ends with its last thread, and
 /// CUDA's threads never end. This makes it end with the last of the program's.
-void exitWithLastProgramThread();
+/// Then, or when this thread calls exit, \p BeforeHandlers runs ahead of every
+/// exit handler.
+void watchForExit(void (*BeforeHandlers)());
 
 } // namespace vmcc::runtime
 

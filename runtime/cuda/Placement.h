@@ -35,24 +35,44 @@ public:
 
   /// What the kernels touch, tables aside.
   std::span<const Use> uses() const { return Uses; }
+  /// Where the device has what they may write, once it has been moved there.
+  Rectangles findWritten() const;
   /// The slots that were read to find the rows.
   std::span<const Use> tables() const { return Tables; }
 
 private:
+  struct Row {
+    uintptr_t Pointer;
+    Object *Target;
+    Range Bytes;
+  };
+
   struct Place {
     /// Null if the kernels can touch none of it.
     Object *Target = nullptr;
     Range Bytes = {};
-    /// For a table, each slot's pointer and the object behind it.
-    std::vector<std::pair<uintptr_t, Object *>> Rows = {};
+    /// For a table, what each slot leads to.
+    std::vector<Row> Rows = {};
+    /// For a table of tables, where each of those is.
+    std::vector<Place> Inner = {};
+
+    bool isAllManaged() const;
+    /// Widens \p Hull to the device's copies of a table's rows.
+    void spanRows(Range &Hull) const;
+    /// The bytes of the device's image of a table, without those inside it.
+    size_t ownImageSize(const VmccArray &Shape) const;
+    size_t imageSize(const VmccArray &Shape) const;
+    void writeImage(const VmccArray &Shape, char *Image,
+                    uintptr_t OnDevice) const;
   };
 
   Object *findOnlyOwner(uintptr_t Base, VmccRange Offsets);
-  bool locate(uintptr_t Base, VmccRange Offsets, bool IsExact, Place &Found);
+  bool locate(uintptr_t Base, VmccRange Offsets, uint32_t Flags, Place &Found);
   void addUse(const Place &P, uint32_t Flags);
   bool resolve(const VmccArray &Array, Place &P);
-  bool resolveRows(const VmccArray &Array, Place &P);
+  bool resolveRows(const VmccArray &Shape, uintptr_t FirstSlot, Place &P);
   bool hasOverlap() const;
+  void joinNeighbours();
   bool translate(VmccArray &Array, const Place &P);
   bool translateRows(VmccArray &Array, const Place &P);
 

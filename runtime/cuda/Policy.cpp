@@ -5,8 +5,11 @@
 // loop stays on the CPU until it has forgone as much as the move costs. A move
 // that does not earn its cost back, because the host keeps taking the data,
 // makes the loop four times as patient. Both sides' times begin as estimates,
-// which measurements replace. In a time loop of known length, the steps that
-// are left decide whether CUDA is started.
+// which measurements replace.
+//
+// For such a loop CUDA starts while the CPU carries on, but a start in vain
+// still delays the end of the process. So it waits until the steps of the time
+// loop that are left promise to pay, or until that delay would hardly show.
 //
 // Each such choice can look right while host and device still pass an array
 // back and forth. So one account covers the whole program, and when it is
@@ -15,12 +18,16 @@
 #include "Policy.h"
 
 #include <cmath>
+#include <ctime>
 
 using namespace vmcc::runtime;
 
 // Measured on an H100 with PCIe 5, and rounded against the GPU.
 /// With the time that CUDA adds to the end of a process.
 static constexpr double StartSeconds = 0.3;
+/// What is left of that if the program runs on meanwhile, and then ends; and
+/// the share of the program's time that this may be.
+static constexpr double VainStartSeconds = 0.12, TolerableLoss = 0.1;
 static constexpr double LaunchSeconds = 4.5e-6;
 /// The first launch of a loop loads its kernels.
 static constexpr double LoadSeconds = 100e-6;
@@ -159,19 +166,39 @@ void Policy::beginSteps(uint64_t Steps, bool IsCertain) {
   std::atomic_ref(VmccStepsBegun).store(0);
 }
 
+/// How long this thread has computed.
+static double getThreadSeconds() {
+  timespec Time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Time);
+  return Time.tv_sec + Time.tv_nsec * 1e-9;
+}
+
 bool Policy::isTimeToStart(double Cost) const {
   // The first steps meet cold caches and fresh pages.
   constexpr double MinSteps = 3, MinSeconds = 0.01;
-  double Begun = std::atomic_ref(VmccStepsBegun).load();
-  double SoFar = ForgoneBeforeStart - TimeLoop.ForgoneEarlier;
-  // Steps may grow. After this long, a start in vain costs little.
-  if (!TimeLoop.Steps || ForgoneBeforeStart >= 10 * Cost)
-    return ForgoneBeforeStart >= Cost;
-  double ToCome = SoFar / Begun * (TimeLoop.Steps - Begun + 1);
-  if (TimeLoop.IsCertain && Begun >= MinSteps && SoFar >= MinSeconds &&
-      ToCome > 2 * Cost)
+  // Few iterations converge sooner.
+  constexpr double LikelySteps = 20;
+  // Steps may grow. After this long, it is too late to be misled by them.
+  if (ForgoneBeforeStart >= 10 * Cost)
     return true;
-  return ForgoneBeforeStart >= Cost && ToCome > Cost;
+  if (double Begun = std::atomic_ref(VmccStepsBegun).load();
+      TimeLoop.Steps && Begun) {
+    double SoFar = ForgoneBeforeStart - TimeLoop.ForgoneEarlier;
+    auto GetGainUpTo = [&](double Steps) {
+      return SoFar / Begun * (Steps - Begun + 1);
+    };
+    double Expected = TimeLoop.IsCertain
+                          ? TimeLoop.Steps
+                          : std::min<double>(TimeLoop.Steps, LikelySteps);
+    if (SoFar >= (Begun >= MinSteps ? MinSeconds : Cost) &&
+        GetGainUpTo(Expected) > 2 * Cost)
+      return true;
+    if (GetGainUpTo(TimeLoop.Steps) <= Cost)
+      return false;
+  }
+  return ForgoneBeforeStart >= Cost &&
+         std::max(ForgoneBeforeStart, getThreadSeconds()) * TolerableLoss >=
+             VainStartSeconds;
 }
 
 /// Whether a loop that the GPU runs faster has forgone enough to move.
@@ -185,11 +212,11 @@ static bool hasWaitedEnough(LoopHistory &History, double Gain, double Move) {
   return true;
 }
 
-bool Policy::choosesGPU(const LaunchRequest &Request, LoopHistory &History,
-                        bool HasStarted) {
+Choice Policy::choose(const LaunchRequest &Request, LoopHistory &History,
+                      Readiness CUDA) {
   if (History.RunsPaused < History.Pause) {
     ++History.RunsPaused;
-    return false;
+    return Choice::CPU;
   }
   const Traffic &Copies = Request.Copies;
   double Effort = Request.Work *
@@ -204,6 +231,7 @@ bool Policy::choosesGPU(const LaunchRequest &Request, LoopHistory &History,
       Request.Work * History.SecondsPerOperation / History.MostRivals - GPU;
   double Move =
       Copies.IfGPU - Copies.Recurring + (History.Launches ? 0 : LoadSeconds);
+  bool HasStarted = CUDA == Readiness::Started;
   double Start = HasStarted ? 0 : StartSeconds;
 
   bool IsResting = Rest.count() > 0 && Clock::now() < RestsUntil;
@@ -217,8 +245,9 @@ bool Policy::choosesGPU(const LaunchRequest &Request, LoopHistory &History,
     double Forgone = Gain * (1 + History.UnexaminedWork / Request.Work);
     History.Forgone += Forgone;
     ForgoneBeforeStart += Forgone;
-    IsChosen = (HasStarted || isTimeToStart(Move + Start)) &&
-               hasWaitedEnough(History, Gain, Move);
+    if (CUDA == Readiness::Cold && isTimeToStart(Move + Start))
+      return Choice::CPUForNow;
+    IsChosen = HasStarted && hasWaitedEnough(History, Gain, Move);
   }
 
   if (IsChosen) {
@@ -229,5 +258,5 @@ bool Policy::choosesGPU(const LaunchRequest &Request, LoopHistory &History,
   } else if (HasStarted) {
     Balance -= Copies.IfCPU;
   }
-  return IsChosen;
+  return IsChosen ? Choice::GPU : Choice::CPU;
 }

@@ -77,12 +77,22 @@ struct LoopHistory {
   void noteDeviceTime(double Seconds);
 };
 
+/// How far CUDA's start has come.
+enum class Readiness : uint8_t { Cold, Starting, Started };
+
+enum class Choice : uint8_t {
+  CPU,
+  /// And meanwhile start CUDA.
+  CPUForNow,
+  GPU,
+};
+
 class Policy {
 public:
   /// Whether a run can stay on the CPU without a look at its arrays.
   bool waivesExamination(LoopHistory &History, double Work);
-  bool choosesGPU(const LaunchRequest &Request, LoopHistory &History,
-                  bool HasStarted);
+  Choice choose(const LaunchRequest &Request, LoopHistory &History,
+                Readiness CUDA);
   /// Counts an examination after which the loop runs on the CPU.
   void noteDeclined(const LaunchRequest &Request, LoopHistory &History);
 

@@ -60,7 +60,8 @@ void Precedents::record(std::vector<VmccArray> Asked,
                    std::move(Asked),
                    {Given.begin(), Given.end()},
                    {},
-                   Traffic::estimate(Places.uses())});
+                   Traffic::estimate(Places.uses()),
+                   Places.findWritten()});
   for (const Use &U : Places.uses())
     U.Target->IsReliedOn = true;
   for (const Use &U : Places.tables()) {

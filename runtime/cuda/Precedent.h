@@ -18,6 +18,7 @@ struct Precedent {
   /// The host may change a table without telling us, so its bytes are kept.
   std::vector<std::pair<Use, std::vector<char>>> Tables;
   Traffic Copies;
+  Rectangles Written;
 
   /// Gives \p Arrays their device pointers.
   void applyTo(std::span<VmccArray> Arrays) const;

@@ -18,6 +18,11 @@ inline char *toPointer(uintptr_t Address) {
   return reinterpret_cast<char *>(Address);
 }
 
+/// A number of \p Bits bits.
+inline size_t hashAddress(uintptr_t Address, unsigned Bits) {
+  return uint64_t(Address) * 0x9e3779b97f4a7c15 >> (64 - Bits);
+}
+
 /// The addresses from Begin up to, but not including, End.
 struct Range {
   uintptr_t Begin = 0, End = 0;
@@ -30,6 +35,12 @@ struct Range {
   size_t size() const { return empty() ? 0 : End - Begin; }
   bool contains(Range Other) const {
     return Begin <= Other.Begin && Other.End <= End;
+  }
+  /// The least range that holds both. \p Other must not be empty.
+  Range span(Range Other) const {
+    return empty()
+               ? Other
+               : Range{std::min(Begin, Other.Begin), std::max(End, Other.End)};
   }
   Range intersect(Range Other) const {
     return {std::max(Begin, Other.Begin), std::min(End, Other.End)};
@@ -73,7 +84,7 @@ public:
       return;
     auto First = firstReaching(R.Begin), Last = First;
     for (; Last != end() && Last->Begin <= R.End; ++Last)
-      R = {std::min(R.Begin, Last->Begin), std::max(R.End, Last->End)};
+      R = R.span(*Last);
     Ranges.insert(Ranges.erase(First, Last), R);
   }
 
@@ -84,7 +95,7 @@ public:
     Range Hull = R;
     auto First = firstReaching(R.Begin), Last = First;
     for (; Last != end() && Last->Begin < R.End; ++Last)
-      Hull = {std::min(Hull.Begin, Last->Begin), std::max(Hull.End, Last->End)};
+      Hull = Hull.span(*Last);
     auto Place = Ranges.erase(First, Last);
     for (Range Rest : {Range{R.End, Hull.End}, Range{Hull.Begin, R.Begin}})
       if (!Rest.empty())

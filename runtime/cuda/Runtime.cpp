@@ -93,6 +93,7 @@ static void stopLaunching(Runtime &State) {
 
 static void shutDown(Runtime &State) {
   stopLaunching(State);
+  State.GPU.preparation().interrupt();
   State.GPU.shutDown();
 }
 
@@ -125,6 +126,14 @@ bool Runtime::useGPU() {
   return true;
 }
 
+void Runtime::prepareGPU() { GPU.preparation().begin(leaveGPU); }
+
+Readiness Runtime::readiness() {
+  if (GPU.hasStarted() || GPU.preparation().isDone())
+    return Readiness::Started;
+  return GPU.preparation().hasBegun() ? Readiness::Starting : Readiness::Cold;
+}
+
 void Runtime::cutLosses() {
   if (Mode == OffloadMode::Auto && Chooser.givesUp())
     Objects.handGroupToHost(nullptr, /*Writes=*/true);
@@ -141,6 +150,7 @@ static void prepareForForks() {
       [] {
         Runtime &State = getRuntime();
         State.Mutex.lock();
+        State.GPU.preparation().interrupt();
         if (State.GPU.isUsable())
           State.Objects.handGroupToHost(nullptr, /*Writes=*/false);
       },
@@ -148,7 +158,7 @@ static void prepareForForks() {
       [] {
         Runtime &State = getRuntime();
         State.StatisticsPath.clear();
-        if (State.GPU.hasStarted())
+        if (State.readiness() != Readiness::Cold)
           shutDown(State);
         State.Mutex.unlock();
       });
@@ -188,7 +198,8 @@ void vmccStart(uint32_t Version) {
   // Nor may a destructor be the first to start CUDA.
   std::atexit(leaveGPU);
   prepareForForks();
-  exitWithLastProgramThread();
+  // CUDA's handler must not run while another thread is still starting it.
+  watchForExit([] { Locked()->GPU.preparation().interrupt(); });
   if (readChoice("VMCC_INIT", {"lazy", "eager"}))
     State->useGPU();
 }

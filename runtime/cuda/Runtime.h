@@ -42,6 +42,9 @@ struct Runtime {
   LoopState &getState(VmccLoop &Loop);
   /// Starts CUDA if need be. False if the program must do without it.
   bool useGPU();
+  /// Begins to start it, and does not wait.
+  void prepareGPU();
+  Readiness readiness();
   /// Brings all data home if using the GPU has stopped paying.
   void cutLosses();
   /// Brings all data home, and runs the rest of the program on the CPU.

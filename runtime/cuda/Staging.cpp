@@ -3,8 +3,7 @@
 // and its buffer, others are on the bus.
 //
 // All of it is queued on the default stream, with the kernels, and so needs no
-// other ordering. The rows of a table cost one call for each batch, not one for
-// each row.
+// other ordering.
 
 #include "Staging.h"
 
@@ -18,8 +17,6 @@ static constexpr size_t BufferSize = 4 << 20;
 /// Nothing overlaps with the first batch or the last, so batches are smaller in
 /// a shorter copy.
 static constexpr size_t MinBatchSize = 1 << 20, BatchesWanted = 8;
-/// Every GPU allows this in a two-dimensional copy.
-static constexpr size_t MaxPitch = 1 << 30;
 
 /// Deals transfers out to slots.
 class Staging::Batches {
@@ -35,12 +32,11 @@ public:
   void dealTo(Slot &S) {
     size_t Limit = std::clamp(Total / BatchesWanted, MinBatchSize, BufferSize);
     S.Parcels.clear();
-    S.Rectangles.clear();
+    S.OnDevice.clear();
     for (size_t Offset = 0; Offset < Limit && !empty();) {
       Transfer Part = take(Limit - Offset);
       S.Parcels.push_back({Part.Host, Offset, Part.Size});
-      if (S.Rectangles.empty() || !S.Rectangles.back().extend(Part))
-        S.Rectangles.push_back({Part.Device, Part.Allocation, Part.Size, 1, 0});
+      S.OnDevice.add(Part);
       Offset += Part.Size;
     }
   }
@@ -63,33 +59,10 @@ private:
   size_t Total = 0, Dealt = 0;
 };
 
-bool Staging::Rectangle::extend(const Transfer &Row) {
-  if (!Allocation || Row.Allocation != Allocation || Row.Size != Width ||
-      Row.Device < Device + Width)
-    return false;
-  size_t Distance = Row.Device - Device;
-  if (Height == 1 ? Distance > MaxPitch : Distance != Height * Pitch)
-    return false;
-  Pitch = Distance / Height++;
-  return true;
-}
-
 Status Staging::Slot::enqueue(CopyKind Kind) {
-  char *Pinned = Buffer;
-  for (const Rectangle &R : Rectangles) {
-    char *To = R.Device, *From = Pinned;
-    size_t ToPitch = R.Pitch, FromPitch = R.Width;
-    if (Kind == DeviceToHost) {
-      std::swap(To, From);
-      std::swap(ToPitch, FromPitch);
-    }
-    if (Status S = R.Height == 1
-                       ? cudaMemcpyAsync(To, From, R.Width, Kind, nullptr)
-                       : cudaMemcpy2DAsync(To, ToPitch, From, FromPitch,
-                                           R.Width, R.Height, Kind, nullptr))
-      return S;
-    Pinned += R.Width * R.Height;
-  }
+  if (Status S = Kind == DeviceToHost ? OnDevice.pack(Buffer, Kind)
+                                      : OnDevice.unpack(Buffer, Kind))
+    return S;
   IsInFlight = true;
   return cudaEventRecord(Done, nullptr);
 }

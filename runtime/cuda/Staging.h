@@ -4,20 +4,12 @@
 #define VMCC_RUNTIME_STAGING_H
 
 #include "CopyTeam.h"
-#include "CudaRuntimeAPI.h"
+#include "Rectangles.h"
 
 #include <array>
 #include <vector>
 
 namespace vmcc::runtime {
-
-struct Transfer {
-  char *Host;
-  char *Device;
-  size_t Size;
-  /// The result of the cudaMalloc that Device lies in. No copy may span two.
-  const void *Allocation = nullptr;
-};
 
 /// CUDA copies pageable memory through a pinned buffer on one thread, and first
 /// waits for all kernels. Pinning the program's own memory costs more than it
@@ -31,16 +23,6 @@ public:
   cuda::Status download(std::span<const Transfer> Transfers);
 
 private:
-  /// Rows that are equally far apart on the device, and adjacent in a buffer.
-  struct Rectangle {
-    char *Device;
-    const void *Allocation;
-    size_t Width, Height, Pitch;
-
-    /// Takes \p Row as its next, if that fits.
-    bool extend(const Transfer &Row);
-  };
-
   struct Slot {
     char *Buffer = nullptr;
     /// Follows the last copy that uses the buffer.
@@ -48,7 +30,7 @@ private:
     bool IsInFlight = false;
     /// What it holds, as each side sees it.
     std::vector<Parcel> Parcels;
-    std::vector<Rectangle> Rectangles;
+    Rectangles OnDevice;
 
     cuda::Status enqueue(cuda::CopyKind Kind);
     cuda::Status wait();

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vmcc/runtime.h>
@@ -26,8 +27,14 @@ static int ask(double seconds, double threads) {
          vmccEndLaunch();
 }
 
-// Prints the first step of 10 ms that is launched, in a process of its own.
-static void time_loop(int steps, int is_announced, int is_certain) {
+// Waits while another thread starts CUDA.
+static void await_start(void) {
+  for (struct stat tasks; !stat("/proc/self/task", &tasks) && tasks.st_nlink > 3;)
+    usleep(100);
+}
+
+// Prints the first step that is launched, in a process of its own.
+static void time_loop(int steps, double seconds, int is_announced, int is_certain) {
   if (fork()) {
     wait(NULL);
     return;
@@ -35,8 +42,8 @@ static void time_loop(int steps, int is_announced, int is_certain) {
   if (is_announced)
     vmccBeginSteps(steps, is_certain);
   int step = 1;
-  for (; step <= steps && !(++VmccStepsBegun, ask(0.01, 1e6)); step++)
-    ;
+  for (; step <= steps && !(++VmccStepsBegun, ask(seconds, 1e6)); step++)
+    await_start();
   printf(step > steps ? "never\n" : "step %d\n", step);
   exit(0);
 }
@@ -45,15 +52,21 @@ int main(int argc, char **argv) {
   vmccStart(VMCC_RUNTIME_VERSION);
   data = vmccCalloc(SIZE, 1, &group);
   if (argc == 1) {
-    // CHECK: step 31
-    time_loop(40, 0, 0);
+    // A loop of unknown length waits until a start in vain would hardly show.
+    // CHECK: never
+    time_loop(100, 0.01, 0, 0);
+    // CHECK-NEXT: step 12{{[2-9]}}
+    time_loop(1000, 0.01, 0, 0);
+    // CHECK-NEXT: step 12{{[2-9]}}
+    time_loop(1000, 0.01, 1, 0);
+    // Unless its steps are so long that a few more will pay.
+    // CHECK-NEXT: step 4{{$}}
+    time_loop(1000, 0.05, 1, 0);
     // The steps that are left would not pay for the start.
     // CHECK-NEXT: never
-    time_loop(40, 1, 1);
-    // CHECK-NEXT: step 3{{$}}
-    time_loop(1000, 1, 1);
-    // CHECK-NEXT: step 31
-    time_loop(1000, 1, 0);
+    time_loop(40, 0.01, 1, 1);
+    // CHECK-NEXT: step 4{{$}}
+    time_loop(1000, 0.01, 1, 1);
   } else if (strcmp(argv[1], "losses") == 0) {
     // The loop gains on each launch, but the host then looks at the group so
     // often that the program loses. The data goes home.

@@ -105,16 +105,30 @@ template <typename T> struct DevicePointer {
   VmccRange range() const { return Array->Range; }
 };
 
-/// One bit for each element of an array, to find an index that repeats.
+/// Two bits for each element of an array, to find one that an iteration writes
+/// and another touches.
 struct Claims {
   unsigned *Words;
   const char *First;
   long ElementSize;
 
+  /// For an element that no other access may touch.
   __device__ void claim(const void *Element) const {
+    mark(Element, Written, Written | Read);
+  }
+  /// For one that others may read too.
+  __device__ void share(const void *Element) const {
+    mark(Element, Read, Written);
+  }
+
+private:
+  enum : unsigned { Written = 1, Read = 2 };
+
+  __device__ void mark(const void *Element, unsigned Use,
+                       unsigned Excluded) const {
     long Index = (static_cast<const char *>(Element) - First) / ElementSize;
-    unsigned Bit = 1u << Index % 32;
-    if (atomicOr(&Words[1 + Index / 32], Bit) & Bit)
+    unsigned Shift = Index % 16 * 2;
+    if (atomicOr(&Words[1 + Index / 16], Use << Shift) >> Shift & Excluded)
       atomicOr(&Words[0], 1u);
   }
 };
@@ -180,10 +194,18 @@ public:
     return copyRowsIn(Table, Slots, Stride, Row, Flags | VMCC_ARRAY_OUT);
   }
 
+  /// Says that the rows of the table before are tables too, whose pointers lie
+  /// \p Stride bytes apart.
+  void followRows(int64_t Stride, VmccRange Row) {
+    uint32_t &Outer = Arrays[Count - 1].Flags;
+    add<void>(nullptr, {}, Outer, Stride, Row);
+    Outer |= VMCC_ARRAY_TABLES;
+  }
+
   template <typename Totals>
-  DevicePointer<Totals> copyOut(Partials<Totals> &P) {
+  DevicePointer<Totals> copyOut(Partials<Totals> &P, uint32_t Flags = 0) {
     return add(P.Values, {0, int64_t(P.Count * sizeof(Totals))},
-               VMCC_ARRAY_RESULT);
+               Flags | VMCC_ARRAY_RESULT);
   }
 
   template <typename T> DeviceClaims claims(DevicePointer<T> Of, int64_t Size) {
@@ -205,6 +227,19 @@ public:
   /// False if an index repeats, and the loop must run on the CPU.
   bool confirm(DeviceClaims Checked) {
     return vmccConfirmLaunch(Checked.Array);
+  }
+  /// False if a thread has set \p GaveUp. The launch is then taken back, and
+  /// the loop must run on the CPU.
+  template <typename Totals>
+  bool confirm(const Partials<Totals> &P, bool Totals::*GaveUp) {
+    if (!vmccFetchResults())
+      return false;
+    for (unsigned I = 0; I < P.Count; ++I)
+      if (P.Values[I].*GaveUp) {
+        vmccTakeBackLaunch();
+        return false;
+      }
+    return true;
   }
   /// False if the kernels failed, and the loop must run on the CPU after all.
   bool end() { return vmccEndLaunch(); }

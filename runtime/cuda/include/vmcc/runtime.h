@@ -17,7 +17,7 @@ extern "C" {
 #endif
 
 /// Grows when the interface does. Later runtimes accept earlier versions.
-#define VMCC_RUNTIME_VERSION 2
+#define VMCC_RUNTIME_VERSION 3
 
 /// Reads the environment. Called once, before the program's constructors.
 void vmccStart(uint32_t Version);
@@ -94,6 +94,12 @@ void vmccHostRange(const void *Begin, const void *End, int Writes);
 void vmccHostObject(const void *Pointer, VmccGroup *Group, int Writes);
 void vmccHostGroup(VmccGroup *Group, int Writes);
 
+/// Tells of bytes that foreign code may write at any time, for as long as their
+/// object lives. SIZE_MAX stands for all of the object.
+void vmccLend(const void *Begin, size_t Size);
+/// Hands those bytes of \p Group's objects over, to be written.
+void vmccHostLoans(VmccGroup *Group);
+
 // memcpy and memset, if the data is on the device. They return 0 if the caller
 // must do it.
 int vmccCopyOnDevice(void *To, const void *From, size_t Size);
@@ -135,11 +141,21 @@ enum {
   VMCC_ARRAY_ROWS = 8,
   /// The kernels fill Range.End bytes, which vmccEndLaunch copies to Base.
   VMCC_ARRAY_RESULT = 16,
-  /// Zeroed 32-bit words: one that is set if a claim fails, then a bit for each
-  /// Stride bytes of the earlier array whose VmccArray Base points to.
+  /// Zeroed 32-bit words: one that is set if a claim fails, then two bits for
+  /// each Stride bytes in the Range of the earlier array whose VmccArray Base
+  /// points to.
   VMCC_ARRAY_CLAIMS = 32,
   /// Range.End bytes of device memory, which only this launch's kernels use.
   VMCC_ARRAY_SCRATCH = 64,
+  /// With VMCC_ARRAY_ROWS: the rows hold pointers in their turn. The next
+  /// array,
+  /// whose Base is null, has their Stride, their RowRange and their flags.
+  VMCC_ARRAY_TABLES = 128,
+  /// The range, and that of each row, must lie wholly within a known object.
+  VMCC_ARRAY_WITHIN = 256,
+  /// With VMCC_ARRAY_RESULT: the results say whether the launch stands. The
+  /// runtime saves what the kernels may overwrite, for vmccTakeBackLaunch.
+  VMCC_ARRAY_VERDICT = 512,
 };
 
 /// Byte offsets from a pointer. INT64_MIN and INT64_MAX stand for "as far as
@@ -151,7 +167,8 @@ typedef struct VmccRange {
 /// One pointer that the kernels of a loop receive.
 typedef struct VmccArray {
   const void *Base;
-  /// vmccBeginLaunch clips it to the object.
+  /// vmccBeginLaunch clips it to the object. For a table, it makes it span the
+  /// device's copies of the rows.
   VmccRange Range;
   uint32_t Flags;
   int64_t Stride;
@@ -179,6 +196,15 @@ int vmccBeginRepeated(VmccLoop *Loop, VmccArray *Arrays, uint32_t Count,
 /// Waits for the kernel that fills \p Claims. If a claim failed, this ends the
 /// launch and returns 0, and the caller must run the source loop.
 int vmccConfirmLaunch(const VmccArray *Claims);
+
+/// Copies the results to the host ahead of vmccEndLaunch. If the kernels
+/// failed, this ends the launch and returns 0, and the caller must run the
+/// source loop.
+int vmccFetchResults(void);
+
+/// Ends a launch that has a VMCC_ARRAY_VERDICT, and leaves the program's data
+/// as it was before. The caller must run the source loop.
+void vmccTakeBackLaunch(void);
 
 /// Returns 1 if the kernels took effect, and 0 if they failed and the program's
 /// data is as before, so that the caller must run the source loop. Stops the
