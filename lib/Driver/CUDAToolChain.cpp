@@ -12,6 +12,7 @@
 #include "vmcc/Config.h"
 #include "vmcc/Driver/Pipeline.h"
 #include "vmcc/Driver/ToolChain.h"
+#include "vmcc/Frontend/Canonicalize.h"
 #include "vmcc/Offload/LaunchSketch.h"
 #include "vmcc/Offload/Offload.h"
 #include "vmcc/Target/CUDA/Origins.h"
@@ -136,7 +137,8 @@ OffloadResult CUDAToolChain::offload(Module &M, bool IsLinking,
   if (!S.Opts.Vectorize)
     addRuntimeStartUp(M);
   optimizeForHost(M, getTarget(), S, [&](ModulePassManager &Passes) {
-    Passes.addPass(OffloadPass(Options, S.Report, Result));
+    Passes.addPass(OffloadPass(Options, canonicalizeLoops(), S.Report, Result));
+    Passes.addPass(createModuleToFunctionPassAdaptor(ReorderExtremesPass()));
     if (IsLinking)
       Passes.addPass(CloneForWideVectorsPass(Result.Device));
   });

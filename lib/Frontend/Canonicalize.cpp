@@ -97,7 +97,7 @@ static FunctionPassManager simplifyScalars() {
   return FPM;
 }
 
-static FunctionPassManager canonicalizeLoops() {
+FunctionPassManager vmcc::canonicalizeLoops() {
   // Rotation would copy a load of the loop's bound and make a phi of the two,
   // so that load leaves first. Others can only once the loop is known to run.
   LoopPassManager LPM;

@@ -1,4 +1,4 @@
-// Tells the runtime how far the time loops of `main` have come:
+// Tells the runtime how far the program's time loops have come:
 //
 //   vmccBeginSteps(steps, /*IsCertain=*/1);
 //   for (int t = 0; t < steps; t++) {
@@ -7,8 +7,8 @@
 //   }
 //   vmccBeginSteps(0, 0);
 //
-// From the first steps it can then tell whether starting CUDA will pay. Only in
-// `main` is such a loop sure to run just once.
+// From the first steps it can then tell whether starting CUDA will pay. That
+// takes a loop which is sure to run just once.
 
 #include "Residency.h"
 
@@ -31,13 +31,15 @@ static bool runsToItsEnd(const Loop &L, ScalarEvolution &SE) {
 }
 
 static void announce(Loop &L, ScalarEvolution &SE) {
-  const SCEV *Repeats = SE.getSymbolicMaxBackedgeTakenCount(&L);
-  if (!L.isLoopSimplifyForm() || isa<SCEVCouldNotCompute>(Repeats))
+  if (!L.isLoopSimplifyForm())
     return;
   Instruction *Before = L.getLoopPreheader()->getTerminator();
   SCEVExpander Expander(SE, "steps");
-  if (!Expander.isSafeToExpandAt(Repeats, Before))
-    return;
+  const SCEV *Repeats = SE.getSymbolicMaxBackedgeTakenCount(&L);
+  bool IsCounted = !isa<SCEVCouldNotCompute>(Repeats) &&
+                   Expander.isSafeToExpandAt(Repeats, Before);
+  if (!IsCounted)
+    Repeats = SE.getMinusOne(Type::getInt64Ty(Before->getContext()));
   IRBuilder<> B(Before);
   Value *Steps = B.CreateBinaryIntrinsic(
       Intrinsic::uadd_sat,
@@ -45,7 +47,8 @@ static void announce(Loop &L, ScalarEvolution &SE) {
           B.CreateFreeze(Expander.expandCodeFor(Repeats, nullptr, Before)),
           B.getInt64Ty()),
       B.getInt64(1));
-  callRuntime(B, "vmccBeginSteps", {Steps, B.getInt32(runsToItsEnd(L, SE))});
+  callRuntime(B, "vmccBeginSteps",
+              {Steps, B.getInt32(IsCounted && runsToItsEnd(L, SE))});
 
   B.SetInsertPoint(L.getHeader()->getFirstInsertionPt());
   countStep(B);
@@ -57,9 +60,26 @@ static void announce(Loop &L, ScalarEvolution &SE) {
   }
 }
 
+/// Whether \p F is `main`, or is called only once, and outside any loop, by
+/// such a function.
+static bool runsOnce(Function &F, FunctionAnalysisManager &FAM) {
+  SmallPtrSet<Function *, 4> Seen;
+  Function *Callee = &F;
+  while (Callee->getName() != "main") {
+    auto *Call = dyn_cast_or_null<CallBase>(Callee->getUniqueUndroppableUser());
+    if (!Call || Call->getCalledOperand() != Callee ||
+        !Callee->hasLocalLinkage() || !Seen.insert(Callee).second)
+      return false;
+    Callee = Call->getFunction();
+    if (FAM.getResult<LoopAnalysis>(*Callee).getLoopFor(Call->getParent()))
+      return false;
+  }
+  return Callee->use_empty();
+}
+
 void offload::announceSteps(Function &F, DeviceGroups &Groups,
                             FunctionAnalysisManager &FAM) {
-  if (F.getName() != "main" || !F.use_empty())
+  if (!runsOnce(F, FAM))
     return;
   auto Launches = [&](const BasicBlock *BB) {
     return any_of(*BB,

@@ -2,17 +2,19 @@
 
 #include "Arrays.h"
 
-#include "Slice.h"
+#include "Colours.h"
 #include "vmcc/Analysis/Recurrence.h"
 #include "vmcc/Plan/SourceNames.h"
 #include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 #include <numeric>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace vmcc;
 using namespace vmcc::offload;
 
@@ -30,39 +32,61 @@ Array &NestArrays::getArray(SymbolID Base) {
   return Found == Arrays.end() ? Arrays.emplace_back(Base) : *Found;
 }
 
-/// Null if the runtime could not tell which slots hold the pointers.
-Array *NestArrays::getTable(const Access &RowLoad) {
-  const SymbolTable &Symbols = Nest->symbols();
-  if (!Symbols[RowLoad.Base].IsInvariant || RowLoad.PrivateTo)
-    return nullptr;
+const Access *offload::findRowLoad(const Access &A, const NestModel &Nest) {
+  const auto *Load = dyn_cast<LoadInst>(Nest.symbols()[A.Base].V);
+  return Load ? Nest.accessOf(*Load) : nullptr;
+}
+
+/// Fails if the runtime could not tell which slots hold the pointers.
+bool NestArrays::addSlot(Slots &To, const Access &Load) const {
+  if (is_contained(To.Loads, &Load))
+    return true;
+  int64_t Stride = 0;
+  Polynomial Varying = Nest->symbols().varyingPart(Load.Offset);
+  for (const Polynomial::Term &T : Varying.terms())
+    Stride = std::gcd(Stride, T.Coefficient);
+  if (!Load.Offset.divideExactly(PointerSize) ||
+      (Stride != PointerSize && !Nest->space().extremesOf(Load.Offset)))
+    return false;
+  if (To.Loads.empty()) {
+    To.Stride = std::max(Stride, PointerSize);
+  } else if (Polynomial Apart = Load.Offset - To.Loads.front()->Offset;
+             !Apart.isZero() && !(Stride && Apart.divideExactly(To.Stride))) {
+    return false;
+  }
+  To.Loads.push_back(&Load);
+  return true;
+}
+
+Array *NestArrays::getTable(const Access &RowLoad, bool HoldsTables) {
+  const Symbol &Base = Nest->symbols()[RowLoad.Base];
   // The table's own parameter takes the place of the base in these steps.
   const Value *Start = getLoadStorePointerOperand(RowLoad.I);
   while (const auto *Step = dyn_cast<GEPOperator>(Start))
     Start = Step->getPointerOperand();
-  if (Start != Symbols[RowLoad.Base].V)
-    return nullptr;
-
-  int64_t Stride = 0;
-  Polynomial Varying = Symbols.varyingPart(RowLoad.Offset);
-  for (const Polynomial::Term &T : Varying.terms())
-    Stride = std::gcd(Stride, T.Coefficient);
-  if (!RowLoad.Offset.divideExactly(PointerSize) ||
-      (Stride != PointerSize && !Nest->space().extremesOf(RowLoad.Offset)))
+  if (!Base.IsInvariant || RowLoad.PrivateTo || Start != Base.V)
     return nullptr;
 
   for (Array &Table : Arrays) {
     if (!Table.isTable() || Table.Base != RowLoad.Base)
       continue;
-    if (is_contained(Table.RowLoads, &RowLoad))
-      return &Table;
-    Polynomial Apart = RowLoad.Offset - Table.RowLoads.front()->Offset;
-    if (Apart.isZero() || (Stride && Apart.divideExactly(Table.RowStride))) {
-      Table.RowLoads.push_back(&RowLoad);
+    // A pointer is translated in one way only.
+    if (Table.InnerRows.Loads.empty() == HoldsTables) {
+      if (is_contained(Table.Rows.Loads, &RowLoad))
+        return nullptr;
+    } else if (addSlot(Table.Rows, RowLoad)) {
       return &Table;
     }
   }
-  Arrays.push_back({RowLoad.Base, {&RowLoad}, std::max(Stride, PointerSize)});
-  return &Arrays.back();
+  Array New{RowLoad.Base};
+  return addSlot(New.Rows, RowLoad) ? &Arrays.emplace_back(New) : nullptr;
+}
+
+/// The table, or the table of tables, that \p Load takes a row from.
+Array *NestArrays::getTableOfRow(const Access &Load) {
+  const Access *Outer = findRowLoad(Load, *Nest);
+  Array *Table = getTable(Outer ? *Outer : Load, /*HoldsTables=*/Outer);
+  return !Outer || (Table && addSlot(Table->InnerRows, Load)) ? Table : nullptr;
 }
 
 /// Fails if the pointer of \p A comes from anywhere but outside or a table.
@@ -77,7 +101,7 @@ bool NestArrays::add(const Access &A) {
         return false;
       Target = &getArray(Origins[Next]);
     } else if (auto *Load = dyn_cast<LoadInst>(Origin.V)) {
-      Target = getTable(*Nest->accessOf(*Load));
+      Target = getTableOfRow(*Nest->accessOf(*Load));
     } else if (isa<PHINode, SelectInst>(Origin.V)) {
       for (Value *Choice : getChoices(Origin.V)) {
         Polynomial Address = Nest->space().addressOf(Choice);
@@ -144,30 +168,89 @@ void NestArrays::findHistogram(Array &Bins) {
     OrderedUpdates.insert_range(Updates);
 }
 
-/// Whether a kernel can find all the elements of \p A that the nest will touch,
-/// before it runs.
-bool NestArrays::canCheckIndices(const Array &A) const {
-  const Access &First = *A.Accesses.front();
-  Value *Pointer = getLoadStorePointerOperand(First.I);
-  bool IsOneElement = all_of(A.Accesses, [&](const Access *Other) {
-    return getLoadStorePointerOperand(Other->I) == Pointer &&
-           Other->I->getParent() == First.I->getParent() &&
-           Other->Size == First.Size;
-  });
-  // Other subscripts that we cannot solve, such as `i / 2`, tend to repeat.
-  bool IsFromData = First.Offset.mentions([&](SymbolID S) {
-    return !Nest->symbols()[S].IsInvariant &&
-           isa_and_present<LoadInst>(Nest->symbols()[S].V);
-  });
-  if (!IsOneElement || !IsFromData || !A.isWritten() || A.isTable() ||
-      !A.HasPlainOffsets || A.IsHistogram ||
-      getBooleanLoopAttribute(First.L, loop_attribute::IVDep))
-    return false;
-  Slice Address = Slice::ofAddress(*Nest, *First.I);
-  return none_of(Address.members(), [&](Instruction *I) {
+/// Whether \p V is likely to be a new index in each iteration: one from data,
+/// or that of a neighbour on a periodic grid. Other subscripts that we cannot
+/// solve, such as `i / 2` and `i % m`, tend to repeat.
+static bool isLikelyDistinct(Value &V) {
+  constexpr int64_t MinPeriod = 15;
+  Value *Moved = nullptr, *Period = nullptr;
+  if (!match(&V, m_CombineOr(m_IRem(m_Value(Moved), m_Value(Period)),
+                             m_And(m_Value(Moved), m_Value(Period)))))
+    return isa<LoadInst, SelectInst>(V);
+  const auto *Fixed = dyn_cast<ConstantInt>(Period);
+  return !isa<PHINode>(Moved) && (!Fixed || Fixed->getValue().sge(MinPeriod));
+}
+
+bool NestArrays::readsWritten(const Slice &Part) const {
+  return any_of(Part.members(), [&](Instruction *I) {
     return any_of(ArraysOf.lookup(Nest->accessOf(*I)),
                   std::mem_fn(&Array::isWritten));
   });
+}
+
+static bool hasScatteringIndex(const Access &A, const NestModel &Nest) {
+  const Access *Slot = findRowLoad(A, Nest);
+  return (Slot && hasScatteringIndex(*Slot, Nest)) ||
+         A.Offset.mentions([&](SymbolID ID) {
+           const Symbol &S = Nest.symbols()[ID];
+           return !S.IsInvariant && S.V && isLikelyDistinct(*S.V);
+         });
+}
+
+/// Whether the iterations are likely to keep off each other's elements of \p A,
+/// of which each writes \p Claims and only reads \p Shares.
+static bool isWorthChecking(const Array &A, size_t Claims, size_t Shares,
+                            const NestModel &Nest) {
+  auto Scatters = [&](const Access *Other) {
+    return (Other->IsWrite || Shares) && hasScatteringIndex(*Other, Nest);
+  };
+  if (!Claims || none_of(A.Accesses, Scatters))
+    return false;
+  // A cell's neighbours are another iteration's, unless of the other colour.
+  if (Shares)
+    return all_of(A.Accesses, [&](const Access *Other) {
+      return !Other->IsWrite || isOfOneColour(*Other, Nest);
+    });
+  // Several updates, or one in a table, are likely those of a histogram.
+  return (Claims == 1 && !A.isTable()) ||
+         all_of(A.Accesses, std::mem_fn(&Access::IsWrite));
+}
+
+/// A kernel must be able to find all the elements of \p A that the nest will
+/// touch, before it runs.
+void NestArrays::findClaims(Array &A) const {
+  const Access &First = *A.Accesses.front();
+  if (!A.HasPlainOffsets || A.IsHistogram ||
+      getBooleanLoopAttribute(First.L, loop_attribute::IVDep) ||
+      any_of(A.Accesses,
+             [&](const Access *Other) { return Other->Size != First.Size; }))
+    return;
+
+  // Each stands for the later accesses to its element, and says if they write.
+  SmallVector<std::pair<const Access *, bool>> Leaders;
+  for (const Access *Own : A.Accesses) {
+    auto *Earlier = find_if(Leaders, [&](const auto &Leader) {
+      const Instruction *I = Leader.first->I;
+      return Leader.first->L == Own->L &&
+             getLoadStorePointerOperand(I) ==
+                 getLoadStorePointerOperand(Own->I) &&
+             Nest->analyses().DT.dominates(I->getParent(), Own->I->getParent());
+    });
+    if (Earlier == Leaders.end())
+      Leaders.emplace_back(Own, Own->IsWrite);
+    else
+      Earlier->second |= Own->IsWrite;
+  }
+  SmallVector<Instruction *, 0> Claims, Shares, All;
+  for (auto [Leader, IsWritten] : Leaders) {
+    (IsWritten ? Claims : Shares).push_back(Leader->I);
+    All.push_back(Leader->I);
+  }
+  if (isWorthChecking(A, Claims.size(), Shares.size(), *Nest) &&
+      !readsWritten(Slice::ofAddresses(*Nest, All))) {
+    A.Claims = std::move(Claims);
+    A.Shares = std::move(Shares);
+  }
 }
 
 bool NestArrays::updatesHistogram(const Instruction &I) const {
@@ -186,17 +269,33 @@ const Array *NestArrays::findPlainTable(const Access &A) const {
   return nullptr;
 }
 
-Access NestArrays::asColumn(Access A, const Array &Table) const {
-  A.Base = Table.Base;
-  A.IsAffine = Nest->symbols().isAffine(A.Offset);
-  return A;
+SmallVector<Access, 3> NestArrays::splitByLevel(const Access &A,
+                                                const Array &Table) const {
+  SmallVector<Access, 3> Levels;
+  for (const Access *Step = &A; Step; Step = findRowLoad(*Step, *Nest)) {
+    Access &Level = Levels.emplace_back(A);
+    Level.Base = Table.Base;
+    Level.Offset = Step->Offset;
+    Level.Size = Step->Size;
+    Level.IsAffine = Nest->symbols().isAffine(Level.Offset);
+  }
+  return Levels;
 }
 
-Access NestArrays::asSlot(Access A, const Array &Table) const {
-  A.Offset =
-      Nest->accessOf(*cast<Instruction>(Nest->symbols()[A.Base].V))->Offset;
-  A.Size = PointerSize;
-  return asColumn(A, Table);
+/// Leaves in \p Pair the dependences that \p Other has too.
+static void intersect(AccessPair &Pair, const AccessPair &Other) {
+  Pair.Relation = std::max(Pair.Relation, Other.Relation);
+  append_range(Pair.Assumptions, Other.Assumptions);
+  for (const Dependence &Own : std::exchange(Pair.Dependences, {}))
+    for (const Dependence &D : Other.Dependences) {
+      if (Own.Source != D.Source)
+        continue;
+      Dependence Both = Own;
+      for (auto [Kept, Allowed] : zip(Both.Distances, D.Distances))
+        Kept = Kept.intersect(Allowed);
+      if (none_of(Both.Distances, std::mem_fn(&Interval::isEmpty)))
+        Pair.Dependences.push_back(std::move(Both));
+    }
 }
 
 void NestArrays::addRowConflicts(const Array &Table) {
@@ -204,29 +303,22 @@ void NestArrays::addRowConflicts(const Array &Table) {
     for (const Access *Second : drop_begin(Table.Accesses, Index)) {
       if (!First->IsWrite && !Second->IsWrite)
         continue;
-      const Access Slots[] = {asSlot(*First, Table), asSlot(*Second, Table)};
-      const Access Columns[] = {asColumn(*First, Table),
-                                asColumn(*Second, Table)};
-      AccessPair BySlot = findDependences(*Nest, Slots[0], Slots[1]);
-      AccessPair ByColumn = findDependences(*Nest, Columns[0], Columns[1]);
-
-      AccessPair Pair{First, Second,
-                      std::max(BySlot.Relation, ByColumn.Relation)};
-      append_range(Pair.Assumptions, concat<Assumption>(BySlot.Assumptions,
-                                                        ByColumn.Assumptions));
-      for (const Dependence &S : BySlot.Dependences)
-        for (const Dependence &C : ByColumn.Dependences) {
-          bool IsForward = S.Source == Slots;
-          if (IsForward != (C.Source == Columns))
-            continue;
-          Dependence Both{
-              IsForward ? First : Second, IsForward ? Second : First, {}};
-          for (auto [OfSlot, OfColumn] : zip(S.Distances, C.Distances))
-            Both.Distances.push_back(OfSlot.intersect(OfColumn));
-          if (none_of(Both.Distances, std::mem_fn(&Interval::isEmpty)))
-            Pair.Dependences.push_back(std::move(Both));
-        }
-      Conflicts.push_back(std::move(Pair));
+      std::optional<AccessPair> Pair;
+      for (auto [OfFirst, OfSecond] :
+           zip(splitByLevel(*First, Table), splitByLevel(*Second, Table))) {
+        AccessPair Level = findDependences(*Nest, OfFirst, OfSecond);
+        Level.First = First;
+        Level.Second = Second;
+        for (Dependence &D : Level.Dependences)
+          std::tie(D.Source, D.Sink) = D.Source == &OfFirst
+                                           ? std::pair(First, Second)
+                                           : std::pair(Second, First);
+        if (Pair)
+          intersect(*Pair, Level);
+        else
+          Pair = std::move(Level);
+      }
+      Conflicts.push_back(std::move(*Pair));
     }
 }
 
@@ -242,14 +334,16 @@ bool NestArrays::shareArray(const Access &A, const Access &B) const {
 
 void NestArrays::findConflicts() {
   for (AccessPair &Pair : findDependences(*Nest))
-    if (shareArray(*Pair.First, *Pair.Second)) {
-      if (any_of(ArraysOf.lookup(Pair.First), std::mem_fn(&Array::IsScattered)))
-        erase_if(Pair.Dependences, std::mem_fn(&Dependence::carrierLevel));
+    if (shareArray(*Pair.First, *Pair.Second))
       Conflicts.push_back(std::move(Pair));
-    }
   for (const Array &Table : Arrays)
     if (Table.isTable() && Table.HasPlainOffsets)
       addRowConflicts(Table);
+  for (AccessPair &Pair : Conflicts) {
+    if (any_of(ArraysOf.lookup(Pair.First), std::mem_fn(&Array::isScattered)))
+      erase_if(Pair.Dependences, std::mem_fn(&Dependence::carrierLevel));
+    dropOtherColour(Pair, *Nest);
+  }
 }
 
 /// Whether \p A only loads a pointer for other accesses to go through.
@@ -269,14 +363,15 @@ Expected<NestArrays> NestArrays::find(const NestModel &Nest,
       return RefuseOrigin(A);
   for (const Access &A : Nest.accesses()) {
     bool IsRow = any_of(Found.Arrays, [&](const Array &Table) {
-      return is_contained(Table.RowLoads, &A);
+      return is_contained(Table.Rows.Loads, &A) ||
+             is_contained(Table.InnerRows.Loads, &A);
     });
     if (!A.PrivateTo && loadsPointer(A) && !IsRow && !Found.add(A))
       return RefuseOrigin(A);
   }
   for (Array &A : Found.Arrays) {
     Found.findHistogram(A);
-    A.IsScattered = Found.canCheckIndices(A);
+    Found.findClaims(A);
   }
   Found.findConflicts();
   return Found;

@@ -47,6 +47,7 @@ protected:
   void addSelection(size_t Leader);
   void watchForNaN(const Recurrence &R);
   void keepTotals();
+  void giveUpAtBailouts();
   llvm::Value *getInitial(const Recurrence &R);
   void keepScans();
 

@@ -2,9 +2,12 @@ vmcc_add_library(vmccOffload
   ASTEmitter.cpp
   AnnounceSteps.cpp
   Arrays.cpp
+  Attempts.cpp
+  Bailouts.cpp
   BlockCopies.cpp
   ChooseShapes.cpp
   CloneForWideVectors.cpp
+  Colours.cpp
   DeviceCode.cpp
   DeviceGroups.cpp
   Estimate.cpp
@@ -35,6 +38,7 @@ vmcc_add_library(vmccOffload
   PointsTo.cpp
   PromoteAccumulators.cpp
   Reloads.cpp
+  ReorderExtremes.cpp
   RuntimeCalls.cpp
   ScalarHomes.cpp
   Scans.cpp

@@ -2,7 +2,8 @@
 //
 // An object that only this program's one thread of control can reach stays on
 // the device until the host asks for it. So does one that has escaped, but each
-// call of foreign code asks. One that other threads, signal handlers or exit
+// call of foreign code asks, as it does for the part of an object that has been
+// lent to MPI. One that other threads, signal handlers or exit
 // handlers touch is concurrent, and is on the device only during a launch.
 
 #include "Residency.h"
@@ -33,13 +34,15 @@ DeviceGroups::DeviceGroups(Module &M, const TargetLibraryInfo &TLI,
     : Launchers(findLaunchers(Sites)),
       Objects(M, TLI, addOwnCalls(Launchers, M)) {
   findLaunchingFunctions(M);
+  findLoans(M);
   DenseSet<ObjectClass> Concurrent = findConcurrent(M, Sites);
   // A child process has no managed memory, and foreign code cannot free it.
   bool MayManage = UsesManagedMemory && !M.getFunction("fork");
   for (const LaunchSite &Site : Sites)
     for (ObjectClass Class : classesOf(Site)) {
       GroupFlags Flags{Class == Objects.escaped(), Concurrent.contains(Class)};
-      Flags.IsManaged = MayManage && !Flags.IsEscaped && !Flags.IsConcurrent;
+      Flags.IsManaged = MayManage && !Flags.IsEscaped && !Flags.IsConcurrent &&
+                        !Lent.contains(Class);
       Groups.insert({Class, {Flags}});
     }
   findDeviceCopies(M);
@@ -49,11 +52,16 @@ DeviceGroups::DeviceGroups(Module &M, const TargetLibraryInfo &TLI,
     G.Variable = createGroup(M, G.Flags);
 }
 
-static bool mayStorePointer(const Kernel &K) {
-  return any_of(instructions(*K.Body), [](const Instruction &I) {
+/// A thread's totals and private arrays are not the program's.
+static bool mayStorePointer(const Kernel &K, const Launcher &Owner) {
+  return any_of(instructions(*K.Body), [&](const Instruction &I) {
     const auto *Store = dyn_cast<StoreInst>(&I);
-    return Store && mayHoldPointer(Store->getValueOperand()->getType()) &&
-           !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()));
+    if (!Store || !mayHoldPointer(Store->getValueOperand()->getType()))
+      return false;
+    const Value *Object = getUnderlyingObject(Store->getPointerOperand());
+    const auto *Given = dyn_cast<Argument>(Object);
+    return Given ? Given->getArgNo() < Owner.Parameters.size()
+                 : !isa<AllocaInst>(Object);
   });
 }
 
@@ -62,8 +70,10 @@ static bool mayStorePointer(const Kernel &K) {
 void DeviceGroups::findKeptPointers(ArrayRef<LaunchSite> Sites) {
   DenseSet<ObjectClass> Changed = {Objects.escaped()};
   for (const LaunchSite &Site : Sites)
-    if (any_of(Site.Target->Kernels, mayStorePointer))
-      Changed.insert_range(classesOf(Site));
+    if (any_of(Site.Target->Kernels, [&](const Kernel &K) {
+          return mayStorePointer(K, *Site.Target);
+        }))
+      Changed.insert_range(classesOf(Site, /*OnlyWritten=*/true));
   for (const Instruction *Copy : DeviceCopies)
     Changed.insert(Objects.classOf(Copy->getOperand(0)));
   for (auto &[Class, G] : Groups)
@@ -103,16 +113,46 @@ GlobalVariable *DeviceGroups::stayingGroupOf(ObjectClass Class) const {
   return G && !G->Flags.IsConcurrent ? G->Variable : nullptr;
 }
 
-SmallVector<ObjectClass> DeviceGroups::classesOf(const LaunchSite &Site) {
+SmallVector<ObjectClass> DeviceGroups::classesOf(const LaunchSite &Site,
+                                                 bool OnlyWritten) {
   SmallVector<ObjectClass> Classes;
   for (auto [Index, P] : enumerate(Site.Target->Parameters)) {
-    if (!P.Array)
+    if (!P.Array || (OnlyWritten && !P.Array->Out))
       continue;
     Classes.push_back(Objects.classOf(Site.Call->getArgOperand(Index)));
-    if (P.Array->RowStride)
-      append_range(Classes, Objects.contentsOf(Classes.back()));
+    if (!P.Array->RowStride)
+      continue;
+    for (ObjectClass Row : Objects.contentsOf(Classes.back())) {
+      Classes.push_back(Row);
+      if (P.Array->InnerStride)
+        append_range(Classes, Objects.contentsOf(Row));
+    }
   }
   return Classes;
+}
+
+void DeviceGroups::findLoans(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : instructions(F)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      std::optional<LibraryCall> Effect =
+          Call ? Objects.libraryEffectOf(*Call) : std::nullopt;
+      if (!Effect || !Effect->Arguments.contains('L'))
+        continue;
+      unsigned Index = Effect->Arguments.find('L');
+      Value *Buffer = Call->getArgOperand(Index);
+      ArgumentUse Use = describeArgument(*Call, *Effect, Index);
+      Loans.push_back(
+          {Call, {Buffer, Use.Count, Objects.classOf(Buffer), true, Use.Unit}});
+      Lent.insert(Objects.classOf(Buffer));
+    }
+}
+
+void DeviceGroups::addForeignAccesses(SmallVectorImpl<HostAccess> &Accesses) {
+  Accesses.push_back({nullptr, nullptr, Objects.escaped(), true});
+  for (ObjectClass Class : Lent)
+    Accesses.push_back(
+        {nullptr, nullptr, Class, true, /*Unit=*/1, /*IsOfLoans=*/true});
 }
 
 void DeviceGroups::addLibraryAccesses(CallBase &Call, const LibraryCall &Effect,
@@ -122,7 +162,7 @@ void DeviceGroups::addLibraryAccesses(CallBase &Call, const LibraryCall &Effect,
   };
   CallKind Kind = Effect.Kind;
   if (Kind == CallKind::Unknown || Kind == CallKind::Borrowing)
-    Accesses.push_back({nullptr, nullptr, Objects.escaped(), true});
+    addForeignAccesses(Accesses);
   if (Kind == CallKind::Unknown || Kind == CallKind::Allocate ||
       Kind == CallKind::Reallocate || Kind == CallKind::Free ||
       Call.doesNotAccessMemory() || Call.isLifetimeStartOrEnd() ||
@@ -167,7 +207,7 @@ SmallVector<HostAccess, 2> DeviceGroups::accessesOf(Instruction &I) {
       Load ? !Load->isUnordered() : I.isAtomic() || I.isVolatile();
   if (Synchronizes ||
       (isa<ReturnInst>(I) && I.getFunction()->getName() == "main"))
-    Accesses.push_back({nullptr, nullptr, Objects.escaped(), true});
+    addForeignAccesses(Accesses);
   return Accesses;
 }
 

@@ -22,15 +22,37 @@ using namespace vmcc;
 /// In instructions as the front end leaves them, with those of its callees.
 static constexpr uint64_t MaxHelperSize = 3000;
 
+/// Goes to the default of \p Switch by a branch before it.
+static void testForDefault(SwitchInst &Switch) {
+  BasicBlock *Before = Switch.getParent(), *Default = Switch.getDefaultDest();
+  IRBuilder<> B(&Switch);
+  Value *HasCase = B.getFalse();
+  for (auto Case : Switch.cases())
+    HasCase = B.CreateOr(
+        B.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()), HasCase);
+  BasicBlock *After = Before->splitBasicBlock(&Switch);
+  ReplaceInstWithInst(Before->getTerminator(),
+                      BranchInst::Create(After, Default, HasCase));
+  for (PHINode &Phi : Default->phis())
+    Phi.addIncoming(Phi.getIncomingValueForBlock(After), Before);
+}
+
 /// Where a jump leaves a scope, Clang dispatches with a switch whose default is
-/// unreachable, and so looks like a way out of every loop around it.
-static void dropUnreachableDefaults(Function &F, const LoopInfo &LI) {
-  for (BasicBlock &BB : F) {
-    auto *Switch = dyn_cast<SwitchInst>(BB.getTerminator());
-    if (!Switch || !LI.getLoopFor(&BB) || !Switch->defaultDestUnreachable() ||
-        !Switch->getNumCases())
+/// unreachable, and so looks like a way out of every loop around it. A default
+/// that ends the program becomes a check like any other.
+static void dropFinalDefaults(Function &F, const LoopInfo &LI) {
+  constexpr unsigned MaxCases = 32;
+  for (BasicBlock *BB : to_vector(make_pointer_range(F))) {
+    auto *Switch = dyn_cast<SwitchInst>(BB->getTerminator());
+    if (!Switch || !LI.getLoopFor(BB) || !Switch->getNumCases() ||
+        !isa<UnreachableInst>(Switch->getDefaultDest()->getTerminator()))
       continue;
-    Switch->getDefaultDest()->removePredecessor(&BB);
+    if (!Switch->defaultDestUnreachable()) {
+      if (Switch->getNumCases() > MaxCases)
+        continue;
+      testForDefault(*Switch);
+    }
+    Switch->getDefaultDest()->removePredecessor(Switch->getParent());
     Switch->setDefaultDest(Switch->case_begin()->getCaseSuccessor());
     Switch->setMetadata(LLVMContext::MD_prof, nullptr);
     Switch->removeCase(Switch->case_begin());
@@ -94,7 +116,7 @@ void offload::exposeLoops(Function &F, FunctionAnalysisManager &FAM) {
   if (LI.empty())
     return;
   noteThatHelperReturns(F, LI);
-  dropUnreachableDefaults(F, LI);
+  dropFinalDefaults(F, LI);
   restoreLatchTests(F, FAM);
   F.renumberBlocks();
   FAM.invalidate(F, PreservedAnalyses::none());

@@ -2,6 +2,8 @@
 
 #include "Extents.h"
 
+#include "Bailouts.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -67,11 +69,18 @@ static bool isDense(const NestModel &Nest, const Access &A) {
 }
 
 ArrayUse offload::describeUse(const NestModel &Nest, const Array &A,
-                              RuntimeChecks &Checks) {
-  ArrayUse Use{.Out = A.isWritten(), .RowStride = A.RowStride};
+                              RuntimeChecks &Checks,
+                              ArrayRef<Instruction *> Bailouts) {
+  ArrayUse Use{.Out = A.isWritten(),
+               .RowStride = A.Rows.Stride,
+               .InnerStride = A.InnerRows.Stride,
+               .MustFit = mayResume(Bailouts)};
+  // No access is certain if the loop may not get to it.
+  if (!Bailouts.empty())
+    return Use;
   ArrayRef<const Access *> Accesses = A.Accesses;
   if (A.isTable())
-    Accesses = A.RowLoads;
+    Accesses = A.Rows.Loads;
   else if (!A.HasPlainOffsets)
     return Use;
 
@@ -142,8 +151,9 @@ void ExtentEmitter::emitRange(ArrayRef<const Access *> Accesses, bool IsKnown,
 }
 
 void ExtentEmitter::emitRanges(const Array &A, SmallVectorImpl<Value *> &Ends) {
-  if (A.isTable())
-    emitRange(A.RowLoads, /*IsKnown=*/true, Ends);
+  for (const Slots *Level : {&A.Rows, &A.InnerRows})
+    if (!Level->Loads.empty())
+      emitRange(Level->Loads, /*IsKnown=*/true, Ends);
   emitRange(A.Accesses, A.HasPlainOffsets, Ends);
 }
 
@@ -165,7 +175,8 @@ Value *ExtentEmitter::emitCount(const Loop &L) {
 /// In simple operations of the CPU.
 static unsigned getWeight(const Instruction &I) {
   constexpr unsigned Slow = 10;
-  if (isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst>(I) || isAnnotation(I))
+  if (isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst>(I) ||
+      isAnnotation(I) || isBailout(I))
     return 0;
   bool IsSlow = I.isIntDivRem() || I.getOpcode() == Instruction::FDiv ||
                 (isa<CallInst>(I) && !isa<MinMaxIntrinsic>(I));

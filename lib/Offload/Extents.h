@@ -15,7 +15,8 @@ bool isGuardOf(const llvm::Instruction &Decider, const llvm::Loop &L,
 
 /// How \p A must be copied. May add to \p Checks that an inner loop runs.
 ArrayUse describeUse(const NestModel &Nest, const Array &A,
-                     RuntimeChecks &Checks);
+                     RuntimeChecks &Checks,
+                     llvm::ArrayRef<llvm::Instruction *> Bailouts);
 
 class ExtentEmitter {
 public:

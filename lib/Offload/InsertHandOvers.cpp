@@ -32,7 +32,7 @@ struct Span {
 struct HandOver {
   Instruction *Before;
   GlobalVariable *Group;
-  bool Writes;
+  bool Writes, IsOfLoans;
   /// Null for the whole group.
   Value *Base = nullptr;
   /// None for the whole object.
@@ -145,7 +145,8 @@ void HandOverInserter::keepInPlace(HandOver &H, const HostAccess &Access) {
 /// Widens \p Earlier, which has the same base, to do the work of \p H if that
 /// takes little more.
 bool HandOverInserter::mergeInto(HandOver &Earlier, const HandOver &H) {
-  if (Earlier.Group != H.Group || Earlier.Writes < H.Writes)
+  if (Earlier.Group != H.Group || Earlier.Writes < H.Writes ||
+      Earlier.IsOfLoans != H.IsOfLoans)
     return false;
   if (!Earlier.Bytes)
     return true;
@@ -166,7 +167,8 @@ bool HandOverInserter::mergeInto(HandOver &Earlier, const HandOver &H) {
 }
 
 void HandOverInserter::plan(Instruction &I, const HostAccess &Access) {
-  HandOver H{&I, Groups.stayingGroupOf(Access.Class), Access.Writes};
+  HandOver H{&I, Groups.stayingGroupOf(Access.Class), Access.Writes,
+             Access.IsOfLoans};
   if (!H.Group)
     return;
   Loop *L = findOutermostQuietLoop(I);
@@ -189,6 +191,10 @@ void HandOverInserter::emit(const HandOver &H) {
       isHandOverDue(B, *H.Group, H.Writes), H.Before, /*Unreachable=*/false,
       MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
   Value *Writes = B.getInt32(H.Writes);
+  if (H.IsOfLoans) {
+    callRuntime(B, "vmccHostLoans", {H.Group});
+    return;
+  }
   if (!H.Base) {
     callRuntime(B, "vmccHostGroup", {H.Group, Writes});
     return;

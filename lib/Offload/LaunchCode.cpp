@@ -62,7 +62,7 @@ PendingLaunch offload::emitLaunch(NestPlan &Plan, Launcher &Target,
   ParameterList Parameters(Target, Variables);
   for (const Array &A : Plan.Arrays.arrays())
     Parameters.addArray(A, Invariants.getInvariant(Nest.symbols()[A.Base].V),
-                        describeUse(Nest, A, Plan.Checks));
+                        describeUse(Nest, A, Plan.Checks, Plan.Bailouts));
 
   Value *Work = Extents.emitWork();
   Instruction *IsLarge = mark(B, isWorthAsking(B, Work));
@@ -103,6 +103,28 @@ PendingLaunch offload::emitLaunch(NestPlan &Plan, Launcher &Target,
           std::move(Results)};
 }
 
+static void endHostRun(Value *WasDeclined, BasicBlock &Exit) {
+  IRBuilder<> B(SplitBlockAndInsertIfThen(WasDeclined, Exit.getFirstNonPHIIt(),
+                                          /*Unreachable=*/false));
+  callRuntime(B, "vmccEndHostRun");
+}
+
+/// This leaves the nest's own blocks dead.
+static void fallBackToSource(const PendingLaunch &Launch,
+                             PHINode &WasDeclined) {
+  BasicBlock *Host = WasDeclined.getParent(), *Entry = Launch.SourceEntry;
+  FoldSingleEntryPHINodes(Entry);
+  IRBuilder<> B(Entry, Entry->begin());
+  PHINode *Either = B.CreatePHI(B.getInt1Ty(), 2);
+  Either->addIncoming(B.getFalse(), Entry->getSinglePredecessor());
+  Either->addIncoming(&WasDeclined, Host);
+  Host->getSingleSuccessor()->removePredecessor(Host,
+                                                /*KeepOneInputPHIs=*/true);
+  Host->getTerminator()->setSuccessor(0, Entry);
+  for (BasicBlock *Exit : Launch.SourceExits)
+    endHostRun(Either, *Exit);
+}
+
 void offload::connectLaunch(const PendingLaunch &Launch) {
   BasicBlock *Host = Launch.End->getParent()->splitBasicBlock(Launch.End);
   IRBuilder<> B(Launch.End);
@@ -131,7 +153,8 @@ void offload::connectLaunch(const PendingLaunch &Launch) {
     Either->addIncoming(&Phi, Exit);
     Either->addIncoming(Result ? Result : Phi.getIncomingValue(0), Done);
   }
-  B.SetInsertPoint(SplitBlockAndInsertIfThen(WasDeclined, Exit->getTerminator(),
-                                             /*Unreachable=*/false));
-  callRuntime(B, "vmccEndHostRun");
+  if (Launch.SourceEntry)
+    fallBackToSource(Launch, *WasDeclined);
+  else
+    endHostRun(WasDeclined, *Exit);
 }

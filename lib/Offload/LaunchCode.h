@@ -21,13 +21,16 @@ struct PendingLaunch {
   llvm::BasicBlock *Exit;
   /// What the phis in Exit are if the kernels have run.
   llvm::DenseMap<llvm::PHINode *, llvm::Value *> Results;
+  /// If the nest is an attempt's copy: the ways into and out of its source.
+  llvm::BasicBlock *SourceEntry = nullptr;
+  llvm::SmallVector<llvm::BasicBlock *> SourceExits = {};
 };
 
 /// Makes the kernels of \p Plan in \p Target, and calls its launcher.
 PendingLaunch emitLaunch(NestPlan &Plan, Launcher &Target,
                          llvm::Module &DeviceCode, const SourceNames &Names);
 
-/// Adds the branches that make the nest the launch's fallback.
+/// Adds the branches that make the nest, or its source, the launch's fallback.
 void connectLaunch(const PendingLaunch &Launch);
 
 } // namespace vmcc::offload

@@ -6,7 +6,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -67,11 +66,14 @@ static constexpr KnownFunction KnownFunctions[] = {
     // Nobody may change the bytes until they have been sent.
     {"MPI_Isend", {Borrowing, "R.....w"}},
     {"MPI_Recv", {Borrowing, "W.....w"}},
-    {"MPI_Irecv", {Borrowing, "......w"}},
+    {"MPI_Irecv", {Borrowing, "L.....w"}},
     {"MPI_Sendrecv", {Borrowing, "R....W.....w"}},
     {"MPI_Sendrecv_replace", {Borrowing, "W.......w"}},
     {"MPI_Wait", {Borrowing, "ww"}},
     {"MPI_Waitall", {Borrowing, ".ww"}},
+    {"MPI_Waitany", {Borrowing, ".www"}},
+    {"MPI_Test", {Borrowing, "www"}},
+    {"MPI_Testall", {Borrowing, ".www"}},
     {"MPI_Bcast", {Borrowing, "W...."}},
     {"MPI_Reduce", {Borrowing, "rW..o.."}},
     {"MPI_Allreduce", {Borrowing, "rW..o."}},
@@ -212,8 +214,8 @@ ArgumentUse vmcc::offload::describeArgument(const CallBase &Call,
                                             const LibraryCall &Effect,
                                             unsigned Index) {
   char Letter = Effect.Arguments.empty() ? '.' : Effect.Arguments[Index];
-  if (StringRef("rRwW").contains(Letter)) {
-    ArgumentUse Use{.Keeps = false, .Writes = toLower(Letter) == 'w'};
+  if (StringRef("rRwWL").contains(Letter)) {
+    ArgumentUse Use{.Keeps = false, .Writes = toLower(Letter) != 'r'};
     if (isUpper(Letter))
       measureBuffer(Call, Effect, Index, Use);
     return Use;
@@ -230,17 +232,4 @@ ArgumentUse vmcc::offload::describeArgument(const CallBase &Call,
                           ? Writes
                           : !onlyPrints(Call)};
   return {!Call.doesNotCapture(Index) && !returnsToNobody(Call), Writes};
-}
-
-const Instruction *vmcc::offload::findAssertion(const Loop &L) {
-  SmallVector<BasicBlock *> Exits;
-  L.getExitBlocks(Exits);
-  // The exits of a loop are its own, and may only lead on to the call.
-  for (const BasicBlock *Exit : Exits)
-    for (const BasicBlock *BB : {Exit, Exit->getSingleSuccessor()})
-      for (const Instruction &I : *(BB ? BB : Exit))
-        if (const auto *Call = dyn_cast<CallInst>(&I);
-            Call && Call->getCalledOperand()->getName() == "__assert_fail")
-          return Call;
-  return nullptr;
 }

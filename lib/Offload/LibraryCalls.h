@@ -9,8 +9,6 @@
 
 namespace llvm {
 class CallBase;
-class Instruction;
-class Loop;
 class TargetLibraryInfo;
 class Value;
 } // namespace llvm
@@ -44,6 +42,7 @@ struct LibraryCall {
   ///
   ///   r, w  a pointer that is only read through, or also written through
   ///   R, W  the same, for as many bytes as the next arguments say
+  ///   L     as W, but the bytes may also be written during later calls
   ///   o     an operation of MPI, which must be a predefined one
   ///   .     anything else
   llvm::StringRef Arguments = {};
@@ -66,9 +65,6 @@ struct ArgumentUse {
 
 ArgumentUse describeArgument(const llvm::CallBase &Call,
                              const LibraryCall &Effect, unsigned Index);
-
-/// The call with which an `assert` in \p L fails, or null.
-const llvm::Instruction *findAssertion(const llvm::Loop &L);
 
 } // namespace vmcc::offload
 

@@ -15,9 +15,9 @@
 
 #include "Mapping.h"
 
+#include "Bailouts.h"
 #include "DeviceCode.h"
 #include "Estimate.h"
-#include "LibraryCalls.h"
 #include "vmcc/Plan/Parallelism.h"
 #include "vmcc/Plan/SourceNames.h"
 #include "vmcc/Support/LoopAttributes.h"
@@ -55,6 +55,7 @@ private:
   std::optional<Kernels> mapApart(ArrayRef<Instruction *> Stores) const;
   Expected<Kernels> map(ArrayRef<Instruction *> Stores) const;
   void addIndexChecks();
+  Error allowForBailouts();
 
   NestPlan &Plan;
   const NestModel &Nest;
@@ -197,9 +198,8 @@ uint64_t Mapper::costOfWarpAlong(const Loop &L, const Slice &Part) const {
       continue;
     std::optional<int64_t> Stride =
         A.Offset.coefficientOf(Symbols.counterOf(L)).asConstant();
-    if (auto *Row = dyn_cast<LoadInst>(Symbols[A.Base].V))
-      if (const Access *Slot = Nest.accessOf(*Row);
-          Slot && Slot->Offset.mentions(Symbols.counterOf(L)))
+    for (const Access *Slot = &A; (Slot = findRowLoad(*Slot, Nest));)
+      if (Slot->Offset.mentions(Symbols.counterOf(L)))
         Stride.reset();
     Cost += costOfWarp(A, Stride, Nest);
   }
@@ -220,6 +220,7 @@ void Mapper::assignDimensions(KernelPlan &Kernel) const {
 
 Expected<KernelPlan> Mapper::mapTogether(ArrayRef<Instruction *> Stores) const {
   SmallVector<Instruction *> Effects(Stores);
+  append_range(Effects, Plan.Bailouts);
   for (PHINode *Result : Results)
     Effects.push_back(cast<Instruction>(Result->getIncomingValue(0)));
   KernelPlan Kernel{SmallVector<Instruction *>(Stores), Slice(Nest, Effects)};
@@ -229,13 +230,18 @@ Expected<KernelPlan> Mapper::mapTogether(ArrayRef<Instruction *> Stores) const {
     return Kernel.Part.contains(*L) &&
            getKnownCount(*L).value_or(MinThreads) >= MinInnerIterations &&
            all_of(Stores, [&](Instruction *I) { return L->contains(I); }) &&
+           all_of(Plan.Bailouts,
+                  [&](Instruction *I) {
+                    return L->contains(I) || Nest.loopOf(*I)->contains(L);
+                  }) &&
            !errorToBool(findGrid(Kernel, *L));
   });
   if (Error E = HasInnerGrid ? Error::success() : findGrid(Kernel, Root))
     return E;
 
   // The grid does the counting for its loops.
-  SmallVector<const Instruction *> Dropped;
+  SmallVector<const Instruction *> Dropped(Plan.Bailouts.begin(),
+                                           Plan.Bailouts.end());
   for (const GridLoop &Axis : Kernel.Grid)
     if (ICmpInst *Test = Axis.L->getLatchCmpInst(); Test && Test->hasOneUse())
       Dropped.push_back(Test);
@@ -244,10 +250,20 @@ Expected<KernelPlan> Mapper::mapTogether(ArrayRef<Instruction *> Stores) const {
   return Kernel;
 }
 
+static bool scatters(const KernelPlan &Kernel, const Array &A) {
+  return A.isScattered() && any_of(A.Accesses, [&](const Access *Own) {
+           return Kernel.Part.contains(Own->I);
+         });
+}
+
 /// Whether each of \p Parts can run to its end before the next one starts.
 bool Mapper::mayRunInTurn(const Kernels &Parts) const {
   for (auto [Index, Earlier] : enumerate(Parts))
     for (const KernelPlan &Later : drop_begin(Parts, Index + 1)) {
+      // The indices are checked for one grid.
+      for (const Array &A : Plan.Arrays.arrays())
+        if (scatters(Earlier, A) && scatters(Later, A))
+          return false;
       for (const AccessPair &Pair : Plan.Arrays.conflicts())
         for (const Dependence &D : Pair.Dependences)
           if (!D.Source->PrivateTo && Later.Part.contains(D.Source->I) &&
@@ -272,7 +288,7 @@ static size_t countGridLoops(const Kernels &Parts) {
 
 /// Splits \p Stores by the inner loops of the innermost loop around them all.
 std::optional<Kernels> Mapper::mapApart(ArrayRef<Instruction *> Stores) const {
-  if (!Results.empty())
+  if (!Results.empty() || !Plan.Bailouts.empty())
     return std::nullopt;
   Loop *Around = Nest.accessOf(*Stores.front())->L;
   while (!Around->contains(Stores.back()))
@@ -323,13 +339,32 @@ void Mapper::addIndexChecks() {
   Kernels Checks;
   for (const Array &A : Plan.Arrays.arrays())
     for (const KernelPlan &Kernel : Plan.Kernels)
-      if (Instruction *Last = A.Accesses.back()->I;
-          A.IsScattered && any_of(A.Accesses, [&](const Access *Store) {
-            return is_contained(Kernel.Stores, Store->I);
-          }))
-        Checks.push_back(
-            {{}, Slice::ofAddress(Nest, *Last), Kernel.Grid, {}, Last});
+      if (scatters(Kernel, A)) {
+        auto All = to_vector(concat<Instruction *const>(A.Claims, A.Shares));
+        Checks.push_back({{},
+                          Slice::ofAddresses(Nest, All, Plan.Bailouts),
+                          Kernel.Grid,
+                          {},
+                          &A});
+      }
   Plan.Kernels.insert(Plan.Kernels.begin(), Checks.begin(), Checks.end());
+}
+
+Error Mapper::allowForBailouts() {
+  if (Plan.Bailouts.empty())
+    return Error::success();
+  // The kernel that checks the indices must stop at the same ones.
+  if (Plan.Kernels.size() > 1 &&
+      Plan.Arrays.readsWritten(Slice(Nest, Plan.Bailouts)))
+    return refuse("it checks for errors in the data that it scatters");
+  // An empty inner loop leaves no thread for a bailout beside it.
+  for (const GridLoop &Axis : drop_begin(
+           Plan.Kernels.back().Grid, Plan.Kernels.back().Grid[0].L == &Root))
+    if (const auto &Last = Nest.space().boundOf(*Axis.L)->Last;
+        Last && Nest.symbols().isInvariant(*Last))
+      Plan.Checks.add(Assumption{Assumption::NoWrap, {{*Last}}});
+  return mayResume(Plan.Bailouts) ? checkSafeToRunAhead(Nest)
+                                  : Error::success();
 }
 
 Error Mapper::run() {
@@ -339,7 +374,7 @@ Error Mapper::run() {
   for (const Access &A : Nest.accesses())
     if (A.IsWrite && !A.PrivateTo)
       Stores.push_back(A.I);
-  if (Stores.empty() && Results.empty())
+  if (Stores.empty() && Results.empty() && Plan.Bailouts.empty())
     return refuse("its effect is known without running it");
   if (Error E = map(Stores).moveInto(Plan.Kernels))
     return E;
@@ -347,6 +382,8 @@ Error Mapper::run() {
   for (KernelPlan &Kernel : Plan.Kernels)
     assignDimensions(Kernel);
   addIndexChecks();
+  if (Error E = allowForBailouts())
+    return E;
   return addChecks(Plan);
 }
 
@@ -363,13 +400,12 @@ Error offload::addChecks(NestPlan &Plan) {
 Expected<NestPlan> offload::describeNest(Loop &Root, FunctionAnalyses &Analyses,
                                          const SourceNames &Names) {
   std::unique_ptr<NestModel> Nest;
+  SmallVector<Instruction *> Bailouts = findBailouts(Root);
   if (Error E =
-          NestModel::analyze(Root, Analyses, {.AssumeInvariantLoads = true})
+          NestModel::analyze(Root, Analyses,
+                             {.AssumeInvariantLoads = !mayResume(Bailouts)})
               .moveInto(Nest))
     return E;
-  if (const Instruction *Failure = findAssertion(Root))
-    return refuse("the assertion" + onLine(*Failure) + " can end it early",
-                  "remove assertions with -DNDEBUG");
   Expected<NestArrays> Arrays = NestArrays::find(*Nest, Names);
   if (!Arrays)
     return Arrays.takeError();
@@ -377,6 +413,7 @@ Expected<NestPlan> offload::describeNest(Loop &Root, FunctionAnalyses &Analyses,
   if (Root.getExitingBlock() != Root.getLoopLatch() || !Root.getExitBlock())
     return refuse("it can end early");
   NestPlan Plan{std::move(Nest), std::move(*Arrays)};
+  Plan.Bailouts = std::move(Bailouts);
   findResults(Plan);
   return Plan;
 }

@@ -25,9 +25,9 @@ struct KernelPlan {
   /// Outermost first. The last contains every store.
   llvm::SmallVector<GridLoop, 3> Grid = {};
   std::vector<PlannedTotal> Totals = {};
-  /// If set, the kernel only claims the element that this access would touch,
-  /// to find out whether an index repeats.
-  llvm::Instruction *Claimed = nullptr;
+  /// If set, the kernel only claims the elements of this array that the nest
+  /// would touch, to find out whether an index repeats.
+  const Array *Claimed = nullptr;
   LoopScans Scans = {};
 };
 
@@ -44,6 +44,7 @@ struct NestPlan {
   /// The others, which the kernels must compute.
   llvm::SmallVector<llvm::PHINode *> Results = {};
   RuntimeChecks Checks = {};
+  llvm::SmallVector<llvm::Instruction *> Bailouts = {};
   /// If set, it has the kernels.
   std::shared_ptr<Schedule> Reordered = {};
 };

@@ -1,7 +1,8 @@
 // Moves the parallel loop nests of a whole program to the GPU:
 //
 //   1. From the outside in, find the nests that can be kernels, as they are
-//      (Mapping.cpp) or in a new order (Scheduler.cpp).
+//      (Mapping.cpp), in a new order (Scheduler.cpp), or without their rare
+//      paths (Attempts.cpp).
 //   2. Outline their kernels, and call a launcher in front of each nest, which
 //      stays as the fallback (Outline.cpp, LaunchCode.cpp).
 //   3. Find the objects that the kernels can reach (DeviceGroups.cpp).
@@ -10,6 +11,7 @@
 
 #include "vmcc/Offload/Offload.h"
 
+#include "Attempts.h"
 #include "ChooseShapes.h"
 #include "ExposeLoops.h"
 #include "LaunchCode.h"
@@ -24,6 +26,7 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
@@ -36,6 +39,8 @@ public:
   NestOffloader(DeviceProgram &Device, LoopReport &Report)
       : Device(Device), Report(Report), Names(Report) {}
 
+  void prepare(Function &F, FunctionAnalysisManager &FAM,
+               FunctionPassManager &Canonicalizer);
   void run(Function &F, FunctionAnalysisManager &FAM);
   ArrayRef<LaunchSite> sites() const { return Sites; }
 
@@ -49,6 +54,8 @@ private:
   SourceNames Names;
   StringSet<> TakenNames;
   std::vector<LaunchSite> Sites;
+  /// Of the current function.
+  SmallVector<Attempt> Attempts;
 };
 } // namespace
 
@@ -81,6 +88,11 @@ template <typename Loops> static SmallVector<Loop *> sortLoops(Loops &&All) {
 
 void NestOffloader::visit(Loop &L, FunctionAnalyses &Analyses,
                           std::vector<PendingLaunch> &Launches) {
+  if (is_contained(map_range(Attempts, std::mem_fn(&Attempt::Source)), &L))
+    return;
+  const Attempt *Tried =
+      find_if(Attempts, [&](const Attempt &A) { return A.Copy == &L; });
+  bool IsCopy = Tried != Attempts.end();
   Expected<NestPlan> Plan = planNest(L, Analyses, Names);
   if (std::optional<NestPlan> Better =
           scheduleNest(L, Plan ? &*Plan : nullptr, Analyses, Names)) {
@@ -89,19 +101,42 @@ void NestOffloader::visit(Loop &L, FunctionAnalyses &Analyses,
   }
   if (!Plan) {
     reportRefused(L, Plan.takeError(), Report);
-    for (Loop *Inner : sortLoops(L))
-      visit(*Inner, Analyses, Launches);
+    if (!IsCopy)
+      for (Loop *Inner : sortLoops(L))
+        visit(*Inner, Analyses, Launches);
     return;
   }
   Launcher &Target = createLauncher(L);
   Launches.push_back(emitLaunch(*Plan, Target, *Device.Code, Names));
+  if (IsCopy) {
+    Launches.back().SourceEntry = &Tried->sourceEntry();
+    Tried->Source->getUniqueExitBlocks(Launches.back().SourceExits);
+  }
   reportOffloaded(*Plan, Target, Names, Report);
+}
+
+void NestOffloader::prepare(Function &F, FunctionAnalysisManager &FAM,
+                            FunctionPassManager &Canonicalizer) {
+  auto Canonicalize = [&] {
+    Canonicalizer.run(F, FAM);
+    exposeLoops(F, FAM);
+  };
+  auto CanOffload = [&](Loop &L) {
+    FunctionAnalyses Analyses(F, FAM);
+    Expected<NestPlan> Plan = planNest(L, Analyses, Names);
+    if (Plan)
+      return true;
+    reportRefused(L, Plan.takeError(), Report);
+    return false;
+  };
+  makeAttempts(F, FAM, {Canonicalize, CanOffload});
 }
 
 void NestOffloader::run(Function &F, FunctionAnalysisManager &FAM) {
   if (FAM.getResult<LoopAnalysis>(F).empty())
     return;
   FunctionAnalyses Analyses(F, FAM);
+  Attempts = findAttempts(F, Analyses.LI, Analyses.DT);
   std::vector<PendingLaunch> Launches;
   for (Loop *L : sortLoops(Analyses.LI))
     visit(*L, Analyses, Launches);
@@ -109,6 +144,9 @@ void NestOffloader::run(Function &F, FunctionAnalysisManager &FAM) {
     connectLaunch(Launch);
     Sites.push_back(Launch.Site);
   }
+  for (const Attempt &A : Attempts)
+    settle(A, /*IsLaunched=*/A.sourceEntry().hasNPredecessorsOrMore(2));
+  EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
   FAM.invalidate(F, PreservedAnalyses::none());
 }
 
@@ -176,7 +214,10 @@ PreservedAnalyses OffloadPass::run(Module &M, ModuleAnalysisManager &MAM) {
     exposeLoops(*F, FAM);
   NestOffloader Nests(Result.Device, Report);
   for (Function *F : Candidates)
+    Nests.prepare(*F, FAM, Canonicalizer);
+  for (Function *F : Candidates)
     Nests.run(*F, FAM);
+  forgetAttempts(M);
   for (Function *F : Candidates)
     if (Result.Device.Code->getFunction(F->getName()))
       reportDeviceFunction(FAM.getResult<LoopAnalysis>(*F), Report);

@@ -18,14 +18,15 @@ static std::optional<isl::map> findMeetings(const AccessPair &Pair,
   const Array *Table = Arrays.findPlainTable(*Pair.First);
   if (!Table)
     return Sets.meetingsOf(*Pair.First, *Pair.Second);
-  std::optional<isl::map> InSlot = Sets.meetingsOf(
-      Arrays.asSlot(*Pair.First, *Table), Arrays.asSlot(*Pair.Second, *Table));
-  std::optional<isl::map> InColumn =
-      Sets.meetingsOf(Arrays.asColumn(*Pair.First, *Table),
-                      Arrays.asColumn(*Pair.Second, *Table));
-  if (!InSlot || !InColumn)
-    return std::nullopt;
-  return InSlot->intersect(*InColumn);
+  std::optional<isl::map> InAll;
+  for (auto [First, Second] : zip(Arrays.splitByLevel(*Pair.First, *Table),
+                                  Arrays.splitByLevel(*Pair.Second, *Table))) {
+    std::optional<isl::map> InLevel = Sets.meetingsOf(First, Second);
+    if (!InLevel)
+      return std::nullopt;
+    InAll = InAll ? InAll->intersect(*InLevel) : *InLevel;
+  }
+  return InAll;
 }
 
 Orderings offload::findOrderings(const NestArrays &Arrays, IntegerSets &Sets) {

@@ -84,12 +84,14 @@ void BodyBuilder::pruneToSlice() {
       Instruction *Copy = copyOf(&I);
       if (Plan.Part.contains(&I))
         continue;
-      if (&I == Plan.Claimed) {
+      bool IsShared = Plan.Claimed && is_contained(Plan.Claimed->Shares, &I);
+      if (IsShared ||
+          (Plan.Claimed && is_contained(Plan.Claimed->Claims, &I))) {
         // Whatever it is, only its size matters here.
         Type *Element = B.getIntNTy(8 * Nest.accessOf(I)->Size);
         B.SetInsertPoint(Copy);
         B.CreateAtomicRMW(AtomicRMWInst::Xchg, getLoadStorePointerOperand(Copy),
-                          ConstantInt::get(Element, 0), MaybeAlign(),
+                          ConstantInt::get(Element, IsShared), MaybeAlign(),
                           AtomicOrdering::Monotonic);
       }
       if (I.isTerminator()) {
@@ -125,7 +127,7 @@ Value *BodyBuilder::rebase(Value *Address, Value *Base, unsigned Parameter) {
 
 void BodyBuilder::rebaseRowLoads() {
   for (auto [Index, A] : enumerate(Context.Plan.Arrays.arrays()))
-    for (const Access *Row : A.RowLoads)
+    for (const Access *Row : A.Rows.Loads)
       if (Plan.Part.contains(Row->I)) {
         Instruction *Load = copyOf(Row->I);
         Value *Base = Context.Invariants.getInvariant(Nest.symbols()[A.Base].V);
@@ -174,6 +176,7 @@ void BodyBuilder::run() {
   keepTotals();
   keepScans();
   removeGridLoops();
+  giveUpAtBailouts();
   removeDeadCode();
   assumeCounts();
   importHostValues();

@@ -4,6 +4,7 @@
 #include "BodyBuilder.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace vmcc;
@@ -129,6 +130,28 @@ void BodyBuilder::keepTotals() {
         Copy->replaceAllUsesWith(PoisonValue::get(Copy->getType()));
         Copy->eraseFromParent();
       }
+  }
+}
+
+/// A kernel that only checks indices leaves the telling to the next.
+void BodyBuilder::giveUpAtBailouts() {
+  if (Context.Plan.Bailouts.empty())
+    return;
+  BasicBlock *Exit = copyOf(Root.getExitBlock());
+  B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", Body, Exit));
+  BasicBlock *GiveUp = B.GetInsertBlock();
+  if (!Plan.Claimed) {
+    Out.Result.GaveUp = addTotal({"gave_up", B.getInt1Ty(), Merge::Or});
+    B.CreateStore(B.getTrue(), Out.Own.back().get());
+  }
+  B.CreateBr(Exit);
+  for (Instruction *Bailout : Context.Plan.Bailouts) {
+    Instruction *Mark = copyOf(Bailout);
+    BasicBlock *Before = Mark->getParent();
+    BasicBlock *After = Before->splitBasicBlock(Mark);
+    ReplaceInstWithInst(Before->getTerminator(),
+                        BranchInst::Create(After, GiveUp, Mark->getOperand(0)));
+    Mark->eraseFromParent();
   }
 }
 

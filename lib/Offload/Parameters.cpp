@@ -69,7 +69,7 @@ std::string Namer::describe(const Array &A, Value &Base) const {
     return Local.str();
   // An access in the loop's own text says what the loop calls it.
   for (const Access *Element :
-       A.isTable() ? ArrayRef(A.RowLoads) : A.Accesses) {
+       A.isTable() ? ArrayRef(A.Rows.Loads) : A.Accesses) {
     const DebugLoc &Place = Element->I->getDebugLoc();
     std::string Text = Names.access(*Element->I);
     if (!Start || !Place || Place.getInlinedAt() != Start->getInlinedAt() ||

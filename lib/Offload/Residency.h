@@ -29,6 +29,8 @@ struct HostAccess {
   ObjectClass Class;
   bool Writes;
   uint64_t Unit = 1;
+  /// Whether it takes only the bytes that have been lent to foreign code.
+  bool IsOfLoans = false;
 };
 
 /// The classes of objects that kernels can reach. Each is a VmccGroup.
@@ -48,7 +50,8 @@ public:
   /// The same, and also null if the objects never stay on the device.
   llvm::GlobalVariable *stayingGroupOf(ObjectClass Class) const;
   /// The classes that the kernels of \p Site touch.
-  llvm::SmallVector<ObjectClass> classesOf(const LaunchSite &Site);
+  llvm::SmallVector<ObjectClass> classesOf(const LaunchSite &Site,
+                                           bool OnlyWritten = false);
 
   llvm::SmallVector<HostAccess, 2> accessesOf(llvm::Instruction &I);
   /// Whether \p I may put data on the device.
@@ -56,6 +59,10 @@ public:
   /// Whether the device may do \p I, a memcpy or a memset, in the host's place.
   bool isDeviceCopy(const llvm::Instruction &I) const {
     return DeviceCopies.contains(&I);
+  }
+  /// The buffers that foreign code keeps, each with the call that lends it.
+  llvm::ArrayRef<std::pair<llvm::CallBase *, HostAccess>> loans() const {
+    return Loans;
   }
   /// Takes \p Call, which does that, as a launch.
   void addDeviceCopy(const llvm::CallInst &Call) {
@@ -65,6 +72,8 @@ public:
 private:
   void addLibraryAccesses(llvm::CallBase &Call, const LibraryCall &Effect,
                           llvm::SmallVectorImpl<HostAccess> &Accesses);
+  void addForeignAccesses(llvm::SmallVectorImpl<HostAccess> &Accesses);
+  void findLoans(llvm::Module &M);
   void findDeviceCopies(llvm::Module &M);
   void findKeptPointers(llvm::ArrayRef<LaunchSite> Sites);
   void findLaunchingFunctions(llvm::Module &M);
@@ -75,6 +84,8 @@ private:
   PointsTo Objects;
   llvm::DenseSet<const llvm::Instruction *> DeviceCopies;
   llvm::DenseSet<const llvm::Function *> Launching;
+  llvm::SmallVector<std::pair<llvm::CallBase *, HostAccess>> Loans;
+  llvm::SmallSetVector<ObjectClass, 2> Lent;
   llvm::MapVector<ObjectClass, Group> Groups;
 };
 
@@ -86,7 +97,7 @@ void copyOnDeviceWhenResident(llvm::Function &F, DeviceGroups &Groups,
 void insertHandOvers(llvm::Function &F, DeviceGroups &Groups,
                      llvm::FunctionAnalysisManager &FAM);
 
-/// Tells the runtime how many steps the time loops of `main` have left. Must
+/// Tells the runtime how many steps the program's time loops have left. Must
 /// follow insertHandOvers.
 void announceSteps(llvm::Function &F, DeviceGroups &Groups,
                    llvm::FunctionAnalysisManager &FAM);

@@ -9,6 +9,8 @@
 
 #include "Scans.h"
 
+#include "Bailouts.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -172,9 +174,11 @@ static bool appendsOnly(const NestModel &Nest, const Recurrence &R,
 LoopScans LoopScans::find(const NestModel &Nest, const NestArrays &Arrays,
                           const Slice &Part, const Loop &L) {
   LoopScans Found;
-  // The kernel that checks a scatter's indices would not know the sums.
+  // The kernel that checks a scatter's indices would not know the sums, and
+  // the one that adds them up would not stop at a bailout.
   if (&L != &Nest.root() ||
-      any_of(Arrays.arrays(), std::mem_fn(&Array::IsScattered)))
+      any_of(Arrays.arrays(), std::mem_fn(&Array::isScattered)) ||
+      !findBailouts(L).empty())
     return Found;
   SmallVector<Carried> Values = findCarriedPhis(Nest);
   erase_if(Values, [&](const Carried &C) { return !Part.contains(C.Current); });

@@ -86,10 +86,10 @@ static Strides findStrides(const GridPart &Part, int Member,
     for (const Access &A : Nest.accesses()) {
       if (!Move || !S.Part.contains(A.I) || A.PrivateTo)
         continue;
-      const auto *RowLoad = dyn_cast<LoadInst>(Nest.symbols()[A.Base].V);
-      const Access *Slot = RowLoad ? Nest.accessOf(*RowLoad) : nullptr;
-      Found[&A] = Slot && !StrideOf(*Slot).isZero() ? Polynomial::invalid()
-                                                    : StrideOf(A);
+      Found[&A] = StrideOf(A);
+      for (const Access *Slot = &A; (Slot = findRowLoad(*Slot, Nest));)
+        if (!StrideOf(*Slot).isZero())
+          Found[&A] = Polynomial::invalid();
     }
   }
   return Found;

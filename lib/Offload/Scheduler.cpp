@@ -111,8 +111,7 @@ static bool isModest(const isl::schedule_node &Node) {
 }
 
 static bool movesWithRoot(const Access &A, const NestModel &Nest) {
-  const auto *RowLoad = dyn_cast<LoadInst>(Nest.symbols()[A.Base].V);
-  const Access *Slot = RowLoad ? Nest.accessOf(*RowLoad) : nullptr;
+  const Access *Slot = findRowLoad(A, Nest);
   return A.Offset.mentions(Nest.symbols().counterOf(Nest.root())) ||
          (Slot && movesWithRoot(*Slot, Nest));
 }
@@ -208,9 +207,9 @@ static std::optional<NestPlan> search(Loop &Root, FunctionAnalyses &Analyses,
   std::optional<NestPlan> Plan =
       expectedToOptional(describeNest(Root, Analyses, Names));
   // These have kernels of their own kind, and hide their dependences.
-  if (!Plan || !Plan->Results.empty() ||
+  if (!Plan || !Plan->Results.empty() || !Plan->Bailouts.empty() ||
       any_of(Plan->Arrays.arrays(),
-             [](const Array &A) { return A.IsHistogram || A.IsScattered; }))
+             [](const Array &A) { return A.IsHistogram || A.isScattered(); }))
     return std::nullopt;
   if (std::optional<Schedule> Found = Search(*Plan).run()) {
     Plan->Checks.add(Found->Sets->assumptions());

@@ -14,10 +14,14 @@ Slice::Slice(const NestModel &Nest, ArrayRef<Instruction *> Effects) {
   close(Nest);
 }
 
-Slice Slice::ofAddress(const NestModel &Nest, Instruction &I) {
-  Slice Part(Nest, {});
-  Part.add(Nest, getLoadStorePointerOperand(&I));
-  Part.addControl(Nest, *I.getParent());
+Slice Slice::ofAddresses(const NestModel &Nest,
+                         ArrayRef<Instruction *> Accesses,
+                         ArrayRef<Instruction *> Effects) {
+  Slice Part(Nest, Effects);
+  for (Instruction *I : Accesses) {
+    Part.add(Nest, getLoadStorePointerOperand(I));
+    Part.addControl(Nest, *I->getParent());
+  }
   Part.close(Nest);
   return Part;
 }

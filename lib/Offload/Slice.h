@@ -13,8 +13,10 @@ class Slice {
 public:
   Slice(const NestModel &Nest, llvm::ArrayRef<llvm::Instruction *> Effects);
 
-  /// What decides whether the load or store \p I happens, and where.
-  static Slice ofAddress(const NestModel &Nest, llvm::Instruction &I);
+  /// What decides whether \p Accesses happen, and where; and \p Effects.
+  static Slice ofAddresses(const NestModel &Nest,
+                           llvm::ArrayRef<llvm::Instruction *> Accesses,
+                           llvm::ArrayRef<llvm::Instruction *> Effects = {});
 
   bool contains(const llvm::Instruction *I) const {
     return Members.contains(const_cast<llvm::Instruction *>(I));

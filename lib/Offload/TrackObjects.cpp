@@ -166,11 +166,23 @@ static void replaceAllocator(const HeapCall &Heap) {
   Heap.Call->eraseFromParent();
 }
 
+static void announceLoan(CallBase &Call, const HostAccess &Loan) {
+  IRBuilder<> B(&Call);
+  callRuntime(B, "vmccLend",
+              {Loan.Pointer,
+               Loan.Size ? B.CreateMul(B.CreateZExt(Loan.Size, B.getInt64Ty()),
+                                       B.getInt64(Loan.Unit))
+                         : B.getInt64(SIZE_MAX)});
+}
+
 bool offload::trackObjects(Module &M, DeviceGroups &Groups,
                            Instruction &StartUp, bool CanWatchFree) {
   Objects Found = findObjects(M, Groups, CanWatchFree);
   for (Function &F : M)
     watchStepsBack(F, Groups);
+  for (auto [Call, Loan] : Groups.loans())
+    if (Groups.stayingGroupOf(Loan.Class))
+      announceLoan(*Call, Loan);
   IRBuilder<> B(&StartUp);
   for (auto [Global, Group] : Found.Globals)
     if (uint64_t Size =

@@ -53,9 +53,11 @@ static void describeLaunch(const NestPlan &Plan, const Launcher &Target,
       D.Launch.push_back(describeGrid(Kernel));
 
   D.Checks = Plan.Checks.describe(Names);
+  for (const Instruction *Bailout : Plan.Bailouts)
+    addOnce(D.Checks, "no iteration takes the rare path" + onLine(*Bailout));
   for (auto [A, P] : zip(Plan.Arrays.arrays(), Target.Parameters)) {
     D.Copies.push_back(describeCopy(P));
-    if (A.IsScattered)
+    if (A.isScattered())
       addOnce(D.Checks, "no index of " + Names.access(*A.Accesses.back()->I) +
                             " repeats");
     if (A.IsHistogram)

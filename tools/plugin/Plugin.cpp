@@ -44,7 +44,8 @@ struct ReadSourcePass : PassInfoMixin<ReadSourcePass> {
 struct OffloadAndPrintPass : PassInfoMixin<OffloadAndPrintPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
     OffloadResult Result;
-    PreservedAnalyses Kept = OffloadPass({}, TheReport, Result).run(M, MAM);
+    PreservedAnalyses Kept =
+        OffloadPass({}, canonicalizeLoops(), TheReport, Result).run(M, MAM);
     errs() << *Result.Device.Code;
     return Kept;
   }

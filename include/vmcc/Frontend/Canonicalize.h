@@ -15,6 +15,8 @@ namespace vmcc {
 /// and loops rotated, in LoopSimplify and LCSSA form.
 void addCanonicalizationPasses(llvm::ModulePassManager &MPM,
                                llvm::PassBuilder &PB);
+/// The last of those passes, for loops that have been changed since.
+llvm::FunctionPassManager canonicalizeLoops();
 
 /// Keeps a plain division by zero from being optimized away. It needs scalars
 /// in registers, and constants not yet propagated.

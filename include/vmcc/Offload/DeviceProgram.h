@@ -36,6 +36,11 @@ struct ArrayUse {
   /// If not zero, the range holds pointers this many bytes apart, and In and
   /// Out describe the rows that they point to.
   int64_t RowStride = 0;
+  /// If not zero, those rows hold pointers in their turn, this far apart.
+  int64_t InnerStride = 0;
+  /// Whether the kernels may touch parts of the ranges that the loop would not
+  /// have reached, so that all must lie in known objects.
+  bool MustFit = false;
 };
 
 /// Scratch memory that starts as a copy of an array.
@@ -89,7 +94,7 @@ struct Kernel {
   /// What one thread does at one point of the grid. Its arguments are the
   /// launcher's parameters, then a counter for each axis, then a pointer to the
   /// thread's own copy of each total. An `atomicrmw` updates a histogram, or
-  /// claims an element.
+  /// claims an element: for itself with a 0, and to share with a 1.
   llvm::Function *Body;
   /// In the order of the source's loops.
   llvm::SmallVector<Axis, 3> Axes = {};
@@ -113,6 +118,9 @@ struct Kernel {
   /// A total that says whether a NaN has reset an extreme. If so the totals are
   /// void, and the host must run the nest again.
   std::optional<unsigned> MetNaN = {};
+  /// A total that a thread sets where the source would report an error or end
+  /// early. The launch is then taken back, and the host runs the nest.
+  std::optional<unsigned> GaveUp = {};
 
   unsigned axisAlong(char Dimension) const {
     auto IsIt = [&](const Axis &A) { return A.Dimension == Dimension; };
@@ -136,7 +144,7 @@ struct Kernel {
 ///   int Symbol(Parameters..., const VmccRange *ranges, double work,
 ///   Results...)
 ///
-/// Each array has a range, and a table has a second for its rows. There is a
+/// Each array has a range, and a table has one more for each level. There is a
 /// result pointer for each total with an initial value. One that has steps
 /// takes `double threads, double launches` in their place. It returns whether
 /// the nest has run.

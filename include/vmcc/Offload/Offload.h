@@ -71,16 +71,27 @@ struct HoistVariableArraysPass : llvm::PassInfoMixin<HoistVariableArraysPass> {
 /// has external linkage.
 class OffloadPass : public llvm::PassInfoMixin<OffloadPass> {
 public:
-  OffloadPass(OffloadOptions Options, LoopReport &Report, OffloadResult &Result)
-      : Options(Options), Report(Report), Result(Result) {}
+  /// \p Canonicalizer brings changed loops back into that form.
+  OffloadPass(OffloadOptions Options, llvm::FunctionPassManager Canonicalizer,
+              LoopReport &Report, OffloadResult &Result)
+      : Options(Options), Canonicalizer(std::move(Canonicalizer)),
+        Report(Report), Result(Result) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
 
 private:
   OffloadOptions Options;
+  llvm::FunctionPassManager Canonicalizer;
   LoopReport &Report;
   OffloadResult &Result;
+};
+
+/// Rewrites floating-point maxima and minima so that LLVM can vectorize them
+/// for the host, with the same result.
+struct ReorderExtremesPass : llvm::PassInfoMixin<ReorderExtremesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
 };
 
 /// Compiles the functions that launch \p Device's kernels a second time, for

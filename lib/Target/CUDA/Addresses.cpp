@@ -3,6 +3,7 @@
 #include "Addresses.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -83,6 +84,13 @@ static void findAccesses(const Value &Pointer,
              Update && Update->getOperation() != AtomicRMWInst::Xchg)
       Accesses.push_back({Address(Pointer).Bytes, U->getType()});
   }
+}
+
+const Value &vmcc::cuda::findArray(const Value &Pointer) {
+  SmallVector<const Value *, 1> Bases;
+  getUnderlyingObjects(&Pointer, Bases, nullptr, /*MaxLookup=*/0);
+  const auto *Row = dyn_cast<LoadInst>(Bases.front());
+  return Row ? findArray(*Row->getPointerOperand()) : *Bases.front();
 }
 
 const CType &vmcc::cuda::choosePointee(ArrayRef<const Value *> Pointers,

@@ -31,6 +31,9 @@ struct Address {
   Offset Bytes;
 };
 
+/// The pointer that \p Pointer comes from, through any tables of rows.
+const llvm::Value &findArray(const llvm::Value &Pointer);
+
 /// The way from a pointer to an lvalue, such as `[i].position[k]`.
 struct Path {
   struct Step {

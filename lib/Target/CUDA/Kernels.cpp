@@ -113,7 +113,7 @@ bool KernelPrinter::isNeeded(unsigned Parameter) const {
 static Type *findBinType(const Argument &Array) {
   for (const Instruction &I : instructions(*Array.getParent()))
     if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-      if (Address(*Update->getPointerOperand()).Base == &Array)
+      if (&findArray(*Update->getPointerOperand()) == &Array)
         return I.getType();
   return nullptr;
 }
@@ -138,7 +138,7 @@ void KernelPrinter::bindParameter(unsigned Index) {
   if (Bin && K.ChecksIndices) {
     std::string Claims = Inner.Names.claim(B.Name + "_claims");
     std::string Scratch = claimOwn("d_" + Claims);
-    B.Atomic = Claims + ".claim";
+    B.Atomic = Claims;
     Declarations.push_back("vmcc::Claims " + Claims);
     Arguments.push_back(Scratch);
     ++Text.Pointers;
@@ -148,7 +148,7 @@ void KernelPrinter::bindParameter(unsigned Index) {
   } else if (Bin) {
     std::string Range = bindRange(Index);
     std::string Histogram = Inner.Names.claim(B.Name + "_histogram");
-    B.Atomic = Histogram + ".add";
+    B.Atomic = Histogram;
     Prologue +=
         formatv("vmcc::Histogram<{0}, {1}> {2}({3}, {4});\n", getTypeName(*Bin),
                 Histograms++, Histogram, B.Name, Range);
@@ -167,11 +167,16 @@ void KernelPrinter::bindTotals() {
   Epilogue += "vmcc::reduceBlock(totals, " + InKernel + ");\n";
   ++Text.Pointers;
   AfterShape += formatv("vmcc::Partials<{0}> {1}({2});\n"
-                        "auto {3} = launch.copyOut({1});\n",
-                        Type, Partials, Shape, OnDevice);
-  Text.Results = formatv("{0} totals = {1}.merge({2});\n", Type, Partials,
-                         initializeTotals(false));
+                        "auto {3} = launch.copyOut({1}{4});\n",
+                        Type, Partials, Shape, OnDevice,
+                        K.GaveUp ? ", VMCC_ARRAY_VERDICT" : "");
+  if (K.Totals.size() > K.GaveUp.has_value())
+    Text.Results = formatv("{0} totals = {1}.merge({2});\n", Type, Partials,
+                           initializeTotals(false));
   std::vector<std::string> Members = nameMembers(K.Totals);
+  if (K.GaveUp)
+    AfterLaunch += formatv("if (!launch.confirm({0}, &{1}::{2}))\nreturn 0;\n",
+                           Partials, Type, Members[*K.GaveUp]);
   if (K.MetNaN)
     Text.Results += "// Only the source's order tells what a NaN leaves.\n"
                     "if (totals." +

@@ -49,7 +49,12 @@ void LoopPrinter::printCopies() {
                   Use.Out ? "Out" : "", B.Name, Range++);
     if (Use.RowStride)
       OS << formatv(", /*Stride=*/{0}, ranges[{1}]", Use.RowStride, Range++);
-    OS << (Use.IsExact ? ", VMCC_ARRAY_EXACT);\n" : ");\n");
+    OS << (Use.IsExact   ? ", VMCC_ARRAY_EXACT);\n"
+           : Use.MustFit ? ", VMCC_ARRAY_WITHIN);\n"
+                         : ");\n");
+    if (Use.InnerStride)
+      OS << formatv("launch.followRows(/*Stride=*/{0}, ranges[{1}]);\n",
+                    Use.InnerStride, Range++);
   }
 }
 
@@ -77,7 +82,7 @@ void LoopPrinter::printLauncher() {
   for (auto [Index, P] : enumerate(Source.Parameters)) {
     if (P.comesFromHost())
       Declarations.push_back(declare(Index));
-    Pointers += P.Array || P.Copies;
+    Pointers += (P.Array || P.Copies) + (P.Array && P.Array->InnerStride);
   }
   append_values(Declarations, "const VmccRange *ranges", "double work");
   if (Source.Steps)

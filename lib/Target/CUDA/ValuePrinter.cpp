@@ -200,13 +200,16 @@ Expression ValuePrinter::printLoad(const LoadInst &Load) {
 std::string ValuePrinter::printEffect(const Instruction &I) {
   if (const auto *Update = dyn_cast<AtomicRMWInst>(&I)) {
     const Value &Pointer = *Update->getPointerOperand();
-    const std::string &Method =
-        Around.Bindings.at(Address(Pointer).Base).Atomic;
+    const std::string &Helper = Around.Bindings.at(&findArray(Pointer)).Atomic;
     if (Update->getOperation() == AtomicRMWInst::Xchg)
-      return makeCall(Method,
-                      printPointer(Pointer, pointeeOf(*Address(Pointer).Base)))
+      return makeCall(
+                 Helper +
+                     (cast<Constant>(Update->getValOperand())->isNullValue()
+                          ? ".claim"
+                          : ".share"),
+                 printPointer(Pointer, pointeeOf(*Address(Pointer).Base)))
           .Text;
-    return makeCall(Method,
+    return makeCall(Helper + ".add",
                     {printPointer(Pointer, Around.Types.get(*I.getType())),
                      print(*Update->getValOperand())})
         .Text;

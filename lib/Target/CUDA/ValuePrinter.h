@@ -19,7 +19,7 @@ struct Binding {
   bool IsTotal = false;
   /// Whether it is a counter of the grid.
   bool IsCounter = false;
-  /// The method that takes the array's atomic operations.
+  /// The object that takes the array's atomic operations.
   std::string Atomic = {};
 };
 

@@ -13,7 +13,7 @@ void chain(int n, double *a) {
 // CHECK: in search: stays on the host, because it can end early
 int search(int n, const int *a) {
   int i = 0;
-  while (i < n && a[i])
+  while (i < n && a[a[i]])
     i++;
   return i;
 }
@@ -30,10 +30,10 @@ void link(int n, double **rows, double *block) {
     rows[i] = block + i * n;
 }
 
-// CHECK: in deep: stays on the host, because the pointer in `t[i][i][0]`
-void deep(int n, double ***t) {
+// CHECK: in deep: stays on the host, because the pointer in `t[i][i][i][0]`
+void deep(int n, double ****t) {
   for (int i = 0; i < n; i++)
-    t[i][i][0] = 1;
+    t[i][i][i][0] = 1;
 }
 
 // CHECK: in tiny: stays on the host, because it has too few iterations

@@ -1,15 +1,10 @@
 // Each thread gets its own copy of an array that the body declares, also if its
-// length is only known at run time. An assertion is named as an obstacle.
+// length is only known at run time.
 //
 // RUN: %same_as_host
 // RUN: FileCheck %s < %t.json
-// CHECK: "fold", "line": [[#@LINE+11]], "launches": 1
-// RUN: %emulate %s -S -o /dev/null --report 2>&1 | FileCheck %s --check-prefix=REPORT
-// REPORT: in checked_sum: {{.*}} the assertion on line [[#@LINE+25]] can end it early
-// REPORT: -DNDEBUG
+// CHECK: "fold", "line": [[#@LINE+6]], "launches": 1
 #include "check.h"
-
-#include <assert.h>
 
 #define APART __attribute__((noinline))
 
@@ -26,22 +21,12 @@ APART void fold(int rows, int columns, int m, double y[rows][columns]) {
     }
 }
 
-APART int checked_sum(int n, const double *y) {
-  int sum = 0;
-  for (int i = 0; i < n; i++) {
-    sum += y[i] > 4;
-    assert(y[i] < 1e9);
-  }
-  return sum;
-}
-
 int main(void) {
   int n = rnd_in(40, 49);
   double *y = random_f64(n * n);
   fold(n, n, rnd_in(5, 9), (void *)y);
   // With no iteration there is no array, so its length may be anything.
   fold(n, rnd_in(0, 0), -rnd_in(5, 9), (void *)y);
-  mix_int(checked_sum(n * n, y));
   mix_f64(y, n * n);
   report("y");
 }

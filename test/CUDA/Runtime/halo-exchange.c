@@ -8,10 +8,11 @@
 // RUN: env VMCC_OFFLOAD=always %{ranks} \
 // RUN:   sh -c 'VMCC_STATS=%t.$OMPI_COMM_WORLD_RANK.json exec %t' | diff %t.expected -
 // RUN: FileCheck %s < %t.0.json
+// RUN: FileCheck %s < %t.1.json
 //
-// A grid has 32 KB. One goes in, and then only rows travel.
-// CHECK: "bytes_to_device": {{[34][0-9][0-9][0-9][0-9]}},
-// CHECK: "bytes_to_host": {{1?[0-9][0-9][0-9][0-9]}},
+// A grid has 32 KB. After the first two steps only rows travel.
+// CHECK: "bytes_to_device": {{[0-9][0-9][0-9][0-9][0-9]}},
+// CHECK: "bytes_to_host": {{[1-5]?[0-9][0-9][0-9][0-9]}},
 // CHECK: "launches": 10
 #include <math.h>
 #include <mpi.h>
@@ -33,10 +34,15 @@ int main(int argc, char **argv) {
     double *a = s->old, *b = s->new;
     MPI_Sendrecv(a + N, N, MPI_DOUBLE, up, 0, a + (ROWS + 1) * N, N, MPI_DOUBLE,
                  down, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    MPI_Request sent;
-    MPI_Isend(a + ROWS * N, N, MPI_DOUBLE, down, 1, MPI_COMM_WORLD, &sent);
-    MPI_Recv(a, N, MPI_DOUBLE, up, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    MPI_Wait(&sent, MPI_STATUS_IGNORE);
+    MPI_Request requests[2];
+    MPI_Irecv(a, N, MPI_DOUBLE, up, 1, MPI_COMM_WORLD, &requests[0]);
+    MPI_Barrier(MPI_COMM_WORLD);
+    // This range takes in the row that is on its way, but must not undo it.
+    for (int i = 0; i < (ROWS + 1) * N; i++)
+      if (i % N == 9 && i > N)
+        a[i] += 0.125;
+    MPI_Isend(a + ROWS * N, N, MPI_DOUBLE, down, 1, MPI_COMM_WORLD, &requests[1]);
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
     change = 0;
     for (int i = N + 1; i < (ROWS + 1) * N - 1; i++) {
       b[i] = (a[i - 1] + a[i + 1] + a[i - N] + a[i + N]) / 4;

@@ -1,0 +1,272 @@
+// Gives a nest a copy that is fit for the GPU, where the nest itself is not:
+//
+//   for (i ...) {                 if (fork)
+//     assert(d[i] > 0);             for (i ...) {
+//     x[i] /= d[i];        =>         bailout(d[i] > 0);
+//   }                                 x[i] /= d[i];
+//                                   }
+//                                 else
+//                                   the nest, as it was;
+//
+//   1. Copy the nest. Turn its rare edges into bailouts (Bailouts.cpp), and
+//      make its red-black loops visit every cell (Colours.cpp).
+//   2. Canonicalize the copy, which those edges no longer hold back.
+//   3. If it cannot be offloaded, drop it and try the loops inside the nest.
+//
+// Only the copy's kernels ever run. If they are declined, or give up and are
+// taken back, control goes to the source, which reports the error itself.
+
+#include "Attempts.h"
+
+#include "Bailouts.h"
+#include "Colours.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LCSSA.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace vmcc;
+using namespace vmcc::offload;
+
+static constexpr StringLiteral ForkName = "vmcc.fork";
+static constexpr char IsCopy[] = "vmcc.loop.copy";
+static constexpr char HasBeenCopied[] = "vmcc.loop.copied";
+
+namespace {
+/// What a nest's copy is to do without.
+struct Wish {
+  Loop *Root;
+  SmallVector<RareEdge> Edges;
+  SmallVector<ColouredLoop> Coloured;
+  /// Under which the copy does what the source does.
+  Value *Enters = nullptr;
+};
+} // namespace
+
+static BranchInst *findBranch(CallInst &Fork) {
+  auto *Branch = dyn_cast<BranchInst>(Fork.getParent()->getTerminator());
+  return Branch && Fork.hasOneUse() && Fork.user_back() == Branch ? Branch
+                                                                  : nullptr;
+}
+
+BasicBlock &Attempt::sourceEntry() const {
+  return *findBranch(*Fork)->getSuccessor(1);
+}
+
+/// The one loop with \p Attribute that only \p Entry leads to, or null.
+static Loop *findLoopAfter(BasicBlock &Entry, StringRef Attribute,
+                           const LoopInfo &LI, const DominatorTree &DT) {
+  Loop *Around = LI.getLoopFor(&Entry);
+  for (Loop *L : Around ? Around->getSubLoops() : LI.getTopLevelLoops())
+    if (Entry.getSinglePredecessor() && DT.dominates(&Entry, L->getHeader()) &&
+        getBooleanLoopAttribute(L, Attribute) && L->isLoopSimplifyForm())
+      return L;
+  return nullptr;
+}
+
+/// Whether the source could still take over when \p Copy is reached.
+static bool hasNoEffectBefore(const Loop &Copy, const BasicBlock &Fork) {
+  SmallSetVector<const BasicBlock *, 8> Between;
+  Between.insert(Copy.getLoopPreheader());
+  for (size_t Next = 0; Next < Between.size(); ++Next)
+    if (Between[Next] != &Fork) {
+      if (any_of(*Between[Next], [](const Instruction &I) {
+            return I.mayWriteToMemory() || isBailout(I);
+          }))
+        return false;
+      Between.insert_range(predecessors(Between[Next]));
+    }
+  return true;
+}
+
+SmallVector<Attempt> offload::findAttempts(Function &F, const LoopInfo &LI,
+                                           const DominatorTree &DT) {
+  SmallVector<Attempt> Found;
+  if (Function *Declared = F.getParent()->getFunction(ForkName))
+    for (User *Fork : Declared->users())
+      if (cast<CallInst>(Fork)->getFunction() == &F)
+        Found.push_back({cast<CallInst>(Fork)});
+  for (Attempt &A : Found) {
+    BranchInst *Branch = findBranch(*A.Fork);
+    if (!Branch)
+      continue;
+    Loop *Copy = findLoopAfter(*Branch->getSuccessor(0), IsCopy, LI, DT);
+    Loop *Source = findLoopAfter(A.sourceEntry(), HasBeenCopied, LI, DT);
+    if (Copy && Source && hasNoEffectBefore(*Copy, *Branch->getParent()))
+      A = {A.Fork, Copy, Source};
+  }
+  return Found;
+}
+
+void offload::settle(const Attempt &A, bool IsLaunched) {
+  BranchInst *Branch = findBranch(*A.Fork);
+  A.Fork->replaceAllUsesWith(IsLaunched
+                                 ? A.Fork->getArgOperand(0)
+                                 : ConstantInt::getFalse(A.Fork->getContext()));
+  A.Fork->eraseFromParent();
+  if (IsLaunched || !Branch)
+    return;
+  Branch->getSuccessor(0)->removePredecessor(Branch->getParent());
+  ReplaceInstWithInst(Branch, BranchInst::Create(Branch->getSuccessor(1)));
+}
+
+void offload::forgetAttempts(Module &M) {
+  forgetBailouts(M);
+  if (Function *Declared = M.getFunction(ForkName))
+    Declared->eraseFromParent();
+}
+
+/// Returns the copy, which nothing leads to yet. \p Root gets an empty
+/// preheader.
+static Loop &copyNest(Loop &Root, ValueToValueMapTy &Copies, LoopInfo &LI,
+                      DominatorTree &DT) {
+  BasicBlock *Before = Root.getLoopPreheader();
+  SplitBlock(Before, Before->getTerminator(), &DT, &LI);
+  SmallVector<BasicBlock *> Blocks;
+  Loop &Copy = *cloneLoopWithPreheader(Root.getLoopPreheader(), Before, &Root,
+                                       Copies, "", &LI, &DT, Blocks);
+  remapInstructionsInBlocks(Blocks, Copies);
+  SmallVector<Loop::Edge> Exits;
+  Root.getExitEdges(Exits);
+  for (auto [From, To] : Exits)
+    for (PHINode &Phi : To->phis()) {
+      Value *Last = Phi.getIncomingValueForBlock(From);
+      Phi.addIncoming(Copies.count(Last) ? &*Copies[Last] : Last,
+                      cast<BasicBlock>(Copies[From]));
+    }
+  addStringMetadataToLoop(&Copy, IsCopy, 1);
+  addStringMetadataToLoop(&Root, HasBeenCopied, 1);
+  return Copy;
+}
+
+/// A condition that is the same in every iteration joins \p Enters instead, so
+/// that it also guards what is hoisted out of the copy.
+static void cutOff(const RareEdge &Edge, BranchInst &Branch, const Loop &Root,
+                   IRBuilderBase &Before, Value *&Enters) {
+  bool IsInvariant =
+      Edge.IsAlwaysTested && Root.isLoopInvariant(Edge.Branch->getCondition());
+  IRBuilder<> Inside(&Branch);
+  IRBuilderBase &B = IsInvariant ? Before : Inside;
+  Value *Passes = Branch.getCondition();
+  if (Edge.Taken == 0)
+    Passes = B.CreateNot(Passes);
+  if (IsInvariant)
+    Enters = B.CreateAnd(Enters, B.CreateFreeze(Passes));
+  else
+    createBailout(B, Passes, Edge.IsFatal);
+  Branch.getSuccessor(Edge.Taken)
+      ->removePredecessor(Branch.getParent(), /*KeepOneInputPHIs=*/true);
+  Instruction *Jump = Inside.CreateBr(Branch.getSuccessor(1 - Edge.Taken));
+  Jump->copyMetadata(Branch, LLVMContext::MD_loop);
+  Branch.eraseFromParent();
+}
+
+static void emitProvisos(Wish &W, ScalarEvolution &SE) {
+  IRBuilder<> B(W.Root->getLoopPreheader()->getTerminator());
+  W.Enters = B.getTrue();
+  for (const ColouredLoop &Coloured : W.Coloured)
+    W.Enters = B.CreateAnd(W.Enters, emitProviso(Coloured, SE, B));
+}
+
+static void makeAttempt(const Wish &W, LoopInfo &LI, DominatorTree &DT) {
+  BasicBlock *Before = W.Root->getLoopPreheader();
+  ValueToValueMapTy Copies;
+  BasicBlock *Entry = copyNest(*W.Root, Copies, LI, DT).getLoopPreheader();
+  IRBuilder<> B(Before->getTerminator());
+  Value *Enters = W.Enters;
+  for (const RareEdge &Edge : W.Edges)
+    cutOff(Edge, *cast<BranchInst>(Copies[Edge.Branch]), *W.Root, B, Enters);
+  for (const ColouredLoop &Coloured : W.Coloured)
+    visitEveryCell(Coloured, Copies);
+
+  // Nothing may take the copy's results for certain while the fork stands.
+  FunctionCallee Fork = Before->getModule()->getOrInsertFunction(
+      ForkName, B.getInt1Ty(), B.getInt1Ty());
+  CallInst *Call = B.CreateCall(Fork, Enters);
+  Call->setOnlyAccessesInaccessibleMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  ReplaceInstWithInst(
+      Before->getTerminator(),
+      BranchInst::Create(Entry, W.Root->getLoopPreheader(), Call));
+}
+
+static std::optional<Wish> findWish(Loop &L, FunctionAnalyses &Analyses) {
+  if (!L.isLoopSimplifyForm() || !L.isRotatedForm() || !L.isSafeToClone() ||
+      L.getNumBlocks() > NestModel::MaxBlocks ||
+      getBooleanLoopAttribute(&L, HasBeenCopied))
+    return std::nullopt;
+  std::optional<SmallVector<RareEdge>> Edges = findRareEdges(L, Analyses);
+  if (!Edges)
+    return std::nullopt;
+  Wish W{&L, std::move(*Edges), findColouredLoops(L, Analyses.SE)};
+  if (W.Edges.empty() && W.Coloured.empty())
+    return std::nullopt;
+  return W;
+}
+
+/// The outermost nests that have yet to be tried.
+static std::vector<Wish> findWishes(Function &F, FunctionAnalysisManager &FAM,
+                                    AttemptHooks Hooks) {
+  FunctionAnalyses Analyses(F, FAM);
+  SmallPtrSet<Loop *, 8> Done;
+  for (const Attempt &A : findAttempts(F, Analyses.LI, Analyses.DT))
+    Done.insert({A.Copy, A.Source});
+  std::vector<Wish> Wishes;
+  SmallVector<Loop *> Pending(Analyses.LI.begin(), Analyses.LI.end());
+  auto HasWish = [&](Loop *L) { return findWish(*L, Analyses).has_value(); };
+  while (!Pending.empty()) {
+    Loop &L = *Pending.pop_back_val();
+    if (Done.contains(&L))
+      continue;
+    if (std::optional<Wish> W = findWish(L, Analyses))
+      Wishes.push_back(std::move(*W));
+    else if (any_of(L.getLoopsInPreorder(), HasWish) &&
+             (getBooleanLoopAttribute(&L, HasBeenCopied) ||
+              !Hooks.CanOffload(L)))
+      append_range(Pending, L);
+  }
+  return Wishes;
+}
+
+static void dropFailures(Function &F, FunctionAnalysisManager &FAM,
+                         AttemptHooks Hooks) {
+  SmallVector<Attempt> Failures =
+      findAttempts(F, FAM.getResult<LoopAnalysis>(F),
+                   FAM.getResult<DominatorTreeAnalysis>(F));
+  erase_if(Failures, [&](const Attempt &A) {
+    return A.Copy && Hooks.CanOffload(*A.Copy);
+  });
+  for (const Attempt &A : Failures)
+    settle(A, /*IsLaunched=*/false);
+  EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
+  FAM.invalidate(F, PreservedAnalyses::none());
+}
+
+void offload::makeAttempts(Function &F, FunctionAnalysisManager &FAM,
+                           AttemptHooks Hooks) {
+  for (unsigned Depth = 0; Depth < NestModel::MaxDepth; ++Depth) {
+    std::vector<Wish> Wishes = findWishes(F, FAM, Hooks);
+    if (Wishes.empty())
+      return;
+    for (Wish &W : Wishes)
+      emitProvisos(W, FAM.getResult<ScalarEvolutionAnalysis>(F));
+    for (const Wish &W : Wishes)
+      makeAttempt(W, FAM.getResult<LoopAnalysis>(F),
+                  FAM.getResult<DominatorTreeAnalysis>(F));
+    EliminateUnreachableBlocks(F);
+    FAM.invalidate(F, PreservedAnalyses::none());
+    setBailoutsInert(*F.getParent(), false);
+    Hooks.Canonicalize();
+    setBailoutsInert(*F.getParent(), true);
+    dropFailures(F, FAM, Hooks);
+    FAM.invalidate(F, LoopSimplifyPass().run(F, FAM));
+    LCSSAPass().run(F, FAM);
+  }
+}

@@ -1,0 +1,68 @@
+// A sweep over one colour of a chessboard is one grid, whether it tests for the
+// colour or steps over the other. One that also reads its own colour is not.
+//
+// RUN: %same_as_host
+// RUN: FileCheck %s < %t.json
+// CHECK: "stepping", {{.*}} "launches": 2
+// RUN: %emulate %s -S -o /dev/null --report 2>&1 | FileCheck %s --check-prefix=REPORT
+// REPORT-COUNT-2: in stepping: {{.*}} are independent
+// REPORT-COUNT-2: in choosing: {{.*}} are independent
+// REPORT-COUNT-3: in testing: {{.*}} are independent
+// REPORT: in diagonal: stays on the host
+#include "check.h"
+
+#include <math.h>
+
+#define APART __attribute__((noinline))
+
+enum { N = 11 };
+
+APART double stepping(int n, double *u, int colour) {
+  double most = 0;
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1 + (i + colour) % 2; j < n - 1; j += 2) {
+      double change = 0.25 * (u[(i - 1) * n + j] + u[(i + 1) * n + j] +
+                              u[i * n + j - 1] + u[i * n + j + 1]) - u[i * n + j];
+      u[i * n + j] += 1.5 * change;
+      if (fabs(change) > most)
+        most = fabs(change);
+    }
+  return most;
+}
+
+APART void choosing(int n, double **u) {
+  for (int i = 1; i <= n; i++)
+    for (int j = i % 2 ? 2 : 1; j <= n; j += 2)
+      u[i][j] = 0.5 * (u[i - 1][j] + u[i][j + 1]);
+}
+
+APART void testing(int n, double u[n][n][n], int colour) {
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1; j < n - 1; j++)
+      for (int k = 1; k < n - 1; k++)
+        if ((i + j + k) % 2 == colour)
+          u[i][j][k] = 0.3 * (u[i - 1][j][k] + u[i][j + 1][k] + u[i][j][k - 1]);
+}
+
+APART void diagonal(int n, double u[n][n]) {
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1 + (i & 1); j < n - 1; j += 2)
+      u[i][j] = 0.5 * (u[i - 1][j - 1] + u[i - 1][j + 1]);
+}
+
+int main(void) {
+  int n = rnd_in(N, N);
+  double *u = random_f64(N * N * N), *rows[N];
+  for (int i = 0; i < N; i++)
+    rows[i] = u + i * N;
+  for (int colour = 0; colour < 2; colour++) {
+    mix_fp(stepping(n, u, colour));
+    choosing(n - 2 - colour, rows);
+    testing(n, (void *)u, colour);
+  }
+  // Some rows now start at column 0.
+  mix_fp(stepping(n, u, rnd_in(-4, -4)));
+  diagonal(n, (void *)u);
+  mix_f64(u, N * N * N);
+  report("u");
+}
