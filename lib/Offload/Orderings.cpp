@@ -1,5 +1,10 @@
 // Turns a nest's dependences into relations, and finds the arrays whose reuse
 // is all that orders a loop.
+//
+// Analysis/PrivateArrays.cpp finds scratch arrays too, but only small local
+// ones that are dead after the nest. It counts their bytes, which is cheap
+// enough for every loop, and each thread gets its own. The copies here are of
+// any array, of a size known at run time, and need isl.
 
 #include "Orderings.h"
 

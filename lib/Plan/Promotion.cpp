@@ -26,26 +26,36 @@
 using namespace llvm;
 using namespace vmcc;
 
-using Place = PromotionPlan::Place;
+using Place = PromotedPlace;
 
 /// How far back an earlier access to a place is looked for.
 static constexpr unsigned MaxBlocksScanned = 8;
+
+/// Whether \p I loads or stores just what \p Store writes.
+static bool isSamePlace(const Instruction &I, const StoreInst &Store) {
+  auto Locate = [](const Instruction &Access) {
+    int64_t Offset = 0;
+    const Value *Base = GetPointerBaseWithConstantOffset(
+        getLoadStorePointerOperand(&Access), Offset, Access.getDataLayout());
+    return std::tuple(Base, Offset, getLoadStoreType(&Access));
+  };
+  return isa<LoadInst, StoreInst>(I) && Locate(I) == Locate(Store);
+}
 
 /// Whether the place that \p Store writes has a value when \p L is entered.
 static bool isReadable(StoreInst &Store, const Loop &L) {
   Value *Pointer = Store.getPointerOperand();
   Type *Ty = getLoadStoreType(&Store);
-  if (isa<GlobalVariable>(getUnderlyingObject(Pointer)) &&
+  if (isa<GlobalVariable, AllocaInst>(getUnderlyingObject(Pointer)) &&
       isDereferenceablePointer(Pointer, Ty, Store.getDataLayout()))
     return true;
   BasicBlock *BB = L.getLoopPreheader();
   for (unsigned Scanned = 0; BB && Scanned < MaxBlocksScanned;
        ++Scanned, BB = BB->getSinglePredecessor())
     for (Instruction &I : reverse(*BB)) {
-      if (getLoadStorePointerOperand(&I) == Pointer &&
-          getLoadStoreType(&I) == Ty)
+      if (isSamePlace(I, Store))
         return true;
-      if (isa<CallBase>(I) && I.mayWriteToMemory())
+      if (isa<CallBase>(I) && I.mayWriteToMemory() && !I.isLifetimeStartOrEnd())
         return false;
     }
   return false;
@@ -55,41 +65,39 @@ static bool isReadable(StoreInst &Store, const Loop &L) {
 /// nothing else reads \p P.
 static bool isOnlyAddedTo(const Place &P) {
   const Instruction *Pending = nullptr;
-  for (const Access *A : P.Accesses) {
-    if (A->IsWrite) {
-      if (std::exchange(Pending, nullptr) != A->I)
+  for (Instruction *I : P.Accesses) {
+    if (isa<StoreInst>(I)) {
+      if (std::exchange(Pending, nullptr) != I)
         return false;
       continue;
     }
-    auto *Sum = A->I->hasOneUse() ? dyn_cast<BinaryOperator>(A->I->user_back())
-                                  : nullptr;
+    auto *Sum =
+        I->hasOneUse() ? dyn_cast<BinaryOperator>(I->user_back()) : nullptr;
     if (Pending || !Sum || !Sum->hasOneUse())
       return false;
     bool Adds =
         Sum->getOpcode() == Instruction::Add ||
-        (Sum->getOpcode() == Instruction::Sub && Sum->getOperand(0) == A->I) ||
+        (Sum->getOpcode() == Instruction::Sub && Sum->getOperand(0) == I) ||
         (Sum->getOpcode() == Instruction::FAdd && Sum->hasAllowReassoc() &&
          Sum->hasNoSignedZeros());
     Pending = Sum->user_back();
-    if (!Adds || Pending->getParent() != A->I->getParent())
+    if (!Adds || Pending->getParent() != I->getParent())
       return false;
   }
   return !Pending;
 }
 
-static std::optional<Place> findPlace(const Access &Store,
-                                      const NestModel &Nest) {
+std::optional<Place> Place::find(StoreInst &Store, ArrayRef<Instruction *> All,
+                                 const Loop &L) {
   Place P{&Store};
-  Type *Ty = getLoadStoreType(Store.I);
-  for (const Access &A : Nest.accesses())
-    if (getLoadStorePointerOperand(A.I) == Store.I->getOperand(1) &&
-        getLoadStoreType(A.I) == Ty)
-      P.Accesses.push_back(&A);
+  Type *Ty = getLoadStoreType(&Store);
+  copy_if(All, std::back_inserter(P.Accesses),
+          [&](Instruction *I) { return isSamePlace(*I, Store); });
   if (!Ty->isIntOrPtrTy() && !Ty->isFloatTy() && !Ty->isDoubleTy())
     return std::nullopt;
-  if (isReadable(*cast<StoreInst>(Store.I), Nest.root()))
+  if (isReadable(Store, L))
     P.Kind = Place::Copy;
-  else if (all_of(P.Accesses, [](const Access *A) { return A->IsWrite; }))
+  else if (all_of(P.Accesses, IsaPred<StoreInst>))
     P.Kind = Place::WriteOnly;
   else if (isOnlyAddedTo(P))
     P.Kind = Place::Change;
@@ -104,8 +112,8 @@ static bool isolate(const Place &P, const NestModel &Nest,
   OverlapAnalysis Overlap(Nest);
   SmallVector<Assumption, 0> Needed;
   for (const AccessPair &Pair : Pairs) {
-    if (is_contained(P.Accesses, Pair.First) ==
-        is_contained(P.Accesses, Pair.Second))
+    if (is_contained(P.Accesses, Pair.First->I) ==
+        is_contained(P.Accesses, Pair.Second->I))
       continue;
     append_range(Needed, Pair.Assumptions);
     if (Pair.Dependences.empty())
@@ -124,17 +132,20 @@ vmcc::planPromotion(const NestModel &Nest, ArrayRef<AccessPair> Pairs,
                     function_ref<bool(const Loop &)> Wanting) {
   PromotionPlan Plan{Nest};
   Loop &Root = Nest.root();
-  SmallPtrSet<Value *, 4> Seen;
+  auto All = to_vector(map_range(Nest.accesses(), std::mem_fn(&Access::I)));
+  SmallPtrSet<Instruction *, 4> Seen;
   for (const Access &A : Nest.accesses()) {
     // The planner itself deals with a store that every iteration makes.
     bool IsPlain =
         A.L == &Root && Nest.flow().decidersOf(*A.I->getParent()).empty();
     if (!A.IsWrite || IsPlain || A.PrivateTo || !Wanting(*A.L) ||
-        !Root.isLoopInvariant(A.I->getOperand(1)) ||
-        !Seen.insert(A.I->getOperand(1)).second)
+        !Root.isLoopInvariant(A.I->getOperand(1)) || Seen.contains(A.I))
       continue;
-    if (std::optional<Place> P = findPlace(A, Nest);
-        P && isolate(*P, Nest, Pairs, Plan.Checks))
+    std::optional<Place> P = Place::find(*cast<StoreInst>(A.I), All, Root);
+    if (!P)
+      continue;
+    Seen.insert_range(P->Accesses);
+    if (isolate(*P, Nest, Pairs, Plan.Checks))
       Plan.Places.push_back(std::move(*P));
   }
   Plan.Checks.add(Nest.assumptions());
@@ -170,7 +181,8 @@ namespace {
 class Variable {
 public:
   Variable(const Place &P, Loop &L);
-  void writeBack(BasicBlock &Exit, FunctionAnalyses &Analyses) const;
+  void writeBack(BasicBlock &Exit, DominatorTree &DT, LoopInfo &LI) const;
+  Value *start() const { return Start; }
 
 private:
   Value *createSlot(Value *Initial, IRBuilder<> &B) const;
@@ -198,37 +210,39 @@ Value *Variable::createSlot(Value *Initial, IRBuilder<> &B) const {
 
 /// Its place in the source names the variable in the report.
 Value *Variable::loadPlace(IRBuilder<> &B) const {
-  B.SetCurrentDebugLocation(P.Store->I->getDebugLoc());
+  B.SetCurrentDebugLocation(P.Store->getDebugLoc());
   return B.CreateAlignedLoad(Ty, Pointer, Alignment);
 }
 
 Variable::Variable(const Place &P, Loop &L)
-    : P(P), Ty(getLoadStoreType(P.Store->I)),
-      Pointer(P.Store->I->getOperand(1)),
-      Alignment(getLoadStoreAlignment(P.Store->I)) {
-  for (const Access *A : P.Accesses)
-    Alignment = std::min(Alignment, getLoadStoreAlignment(A->I));
+    : P(P), Ty(getLoadStoreType(P.Store)), Pointer(P.Store->getOperand(1)),
+      Alignment(getLoadStoreAlignment(P.Store)) {
+  for (Instruction *I : P.Accesses)
+    Alignment = std::min(Alignment, getLoadStoreAlignment(I));
   IRBuilder<> B(L.getLoopPreheader()->getTerminator());
   Start = P.Kind == Place::Copy ? loadPlace(B) : Constant::getNullValue(Ty);
+  // A local may not have been set yet.
+  if (isa<AllocaInst>(getUnderlyingObject(Pointer)))
+    Start = B.CreateFreeze(Start);
   Slot = createSlot(Start, B);
   // An i1 would turn into an `or`, which no longer follows an extreme.
   if (P.Kind == Place::WriteOnly)
     Written = createSlot(B.getInt8(0), B);
 
-  for (const Access *A : P.Accesses) {
-    A->I->setOperand(A->IsWrite, Slot);
-    setLoadStoreAlignment(A->I, Align(1));
+  for (Instruction *I : P.Accesses) {
+    I->setOperand(isa<StoreInst>(I), Slot);
+    setLoadStoreAlignment(I, Align(1));
     // The change may overflow where the total does not.
-    if (P.Kind == Place::Change && A->IsWrite)
-      cast<Instruction>(A->I->getOperand(0))->dropPoisonGeneratingFlags();
-    if (!A->IsWrite)
-      A->I->dropUnknownNonDebugMetadata();
+    if (P.Kind == Place::Change && isa<StoreInst>(I))
+      cast<Instruction>(I->getOperand(0))->dropPoisonGeneratingFlags();
+    I->dropUnknownNonDebugMetadata();
     if (Written)
-      IRBuilder<>(A->I).CreateStore(B.getInt8(1), Written);
+      IRBuilder<>(I).CreateStore(B.getInt8(1), Written);
   }
 }
 
-void Variable::writeBack(BasicBlock &Exit, FunctionAnalyses &Analyses) const {
+void Variable::writeBack(BasicBlock &Exit, DominatorTree &DT,
+                         LoopInfo &LI) const {
   IRBuilder<> B(&*Exit.getFirstInsertionPt());
   Value *Final = B.CreateLoad(Ty, Slot);
   auto BitsOf = [&](Value *V) {
@@ -239,16 +253,25 @@ void Variable::writeBack(BasicBlock &Exit, FunctionAnalyses &Analyses) const {
                      ? B.CreateIsNotNull(B.CreateLoad(B.getInt8Ty(), Written))
 
                      : B.CreateICmpNE(BitsOf(Final), BitsOf(Start));
-  DomTreeUpdater Updater(Analyses.DT, DomTreeUpdater::UpdateStrategy::Eager);
+  DomTreeUpdater Updater(DT, DomTreeUpdater::UpdateStrategy::Eager);
   B.SetInsertPoint(SplitBlockAndInsertIfThen(
       IsNew, B.GetInsertPoint(), /*Unreachable=*/false,
-      /*BranchWeights=*/nullptr, &Updater, &Analyses.LI));
+      /*BranchWeights=*/nullptr, &Updater, &LI));
   if (P.Kind == Place::Change)
     Final =
         B.CreateBinOp(Ty->isIntegerTy() ? Instruction::Add : Instruction::FAdd,
                       loadPlace(B), Final);
-  B.SetCurrentDebugLocation(P.Store->I->getDebugLoc());
+  B.SetCurrentDebugLocation(P.Store->getDebugLoc());
   B.CreateAlignedStore(Final, Pointer, Alignment);
+}
+
+Value *Place::promote(Loop &L, DominatorTree &DT, LoopInfo &LI) const {
+  SmallVector<BasicBlock *> Exits;
+  L.getUniqueExitBlocks(Exits);
+  Variable Promoted(*this, L);
+  for (BasicBlock *Exit : Exits)
+    Promoted.writeBack(*Exit, DT, LI);
+  return Promoted.start();
 }
 
 void vmcc::promote(const PromotionPlan &Plan, Expander &Invariants) {
@@ -257,11 +280,6 @@ void vmcc::promote(const PromotionPlan &Plan, Expander &Invariants) {
     IRBuilder<> B(L.getLoopPreheader()->getTerminator());
     keepOriginal(L, Plan.Checks.emit(B, Invariants), Plan.Nest.analyses());
   }
-  SmallVector<BasicBlock *> Exits;
-  L.getUniqueExitBlocks(Exits);
-  for (const Place &P : Plan.Places) {
-    Variable Promoted(P, L);
-    for (BasicBlock *Exit : Exits)
-      Promoted.writeBack(*Exit, Plan.Nest.analyses());
-  }
+  for (const Place &P : Plan.Places)
+    P.promote(L, Plan.Nest.analyses().DT, Plan.Nest.analyses().LI);
 }

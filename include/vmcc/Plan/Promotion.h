@@ -9,27 +9,39 @@
 
 namespace vmcc {
 
-struct PromotionPlan {
-  struct Place {
-    enum KindType : uint8_t {
-      /// The variable starts with the place's value, and is stored if it
-      /// changes.
-      Copy,
-      /// The place may not exist unless the loop gets to it. The loop only adds
-      /// to it, so the variable starts at zero and is added in the end.
-      Change,
-      /// Likewise, but the loop only writes it, and a flag says if it did.
-      WriteOnly,
-    };
-
-    const Access *Store;
-    /// In program order, Store among them.
-    llvm::SmallVector<const Access *> Accesses = {};
-    KindType Kind = Copy;
+/// One place, and all accesses of a loop to it.
+struct PromotedPlace {
+  enum KindType : uint8_t {
+    /// The variable starts with the place's value, and is stored if it changes.
+    Copy,
+    /// The place may not exist unless the loop gets to it. The loop only adds
+    /// to it, so the variable starts at zero and is added in the end.
+    Change,
+    /// Likewise, but the loop only writes it, and a flag says if it did.
+    WriteOnly,
   };
 
+  /// The place that \p Store writes, if a variable can stand for it in \p L.
+  /// \p All has that loop's loads and stores, each block's in their order. It
+  /// is for the caller to show that the others stay away from it.
+  static std::optional<PromotedPlace>
+  find(llvm::StoreInst &Store, llvm::ArrayRef<llvm::Instruction *> All,
+       const llvm::Loop &L);
+
+  /// Leaves the variable as an alloca, and returns what it starts with. Keeps
+  /// the dominator tree and the loops up to date.
+  llvm::Value *promote(llvm::Loop &L, llvm::DominatorTree &DT,
+                       llvm::LoopInfo &LI) const;
+
+  llvm::StoreInst *Store;
+  /// Store among them.
+  llvm::SmallVector<llvm::Instruction *> Accesses = {};
+  KindType Kind = Copy;
+};
+
+struct PromotionPlan {
   const NestModel &Nest;
-  llvm::SmallVector<Place> Places = {};
+  llvm::SmallVector<PromotedPlace> Places = {};
   /// That no other access reaches them.
   RuntimeChecks Checks = {};
 };
