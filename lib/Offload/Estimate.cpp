@@ -13,8 +13,6 @@ using namespace vmcc::offload;
 /// More threads than this only wait for memory.
 static constexpr double MaxUsefulThreads = 50000;
 static constexpr double HostSpeedUp = 40;
-/// Several threads can share a loop that stores nothing.
-static constexpr double SumSpeedUp = 8;
 /// Asking the runtime about one loop; making the host wait for the device.
 static constexpr double CallTime = 20, WaitTime = 700;
 /// For one element, there and back.
@@ -32,7 +30,7 @@ static double guessCount(const NestModel &Nest, const Loop &L) {
 }
 
 double offload::guessWork(const NestModel &Nest, const Slice &Part,
-                          ArrayRef<GridLoop> Grid) {
+                          ArrayRef<GridLoop> Grid, double SumSpeedUp) {
   double Most = 1;
   for (const Loop *Inner : Nest.loops()) {
     double Work = Part.contains(*Inner);

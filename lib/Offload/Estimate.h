@@ -18,12 +18,16 @@ constexpr double LaunchTime = 100;
 /// For a loop whose length is not known.
 constexpr double GuessedCount = 2000;
 
+/// What it gains that several threads share a loop which stores nothing.
+constexpr double TeamSpeedUp = 8;
+
 /// \p Most if that is a bound that the program set, and not one of a type.
 double guessCount(std::optional<int64_t> Most);
 /// The iterations of the busiest loop of \p Part, over the whole nest. Each
 /// thread of \p Grid repeats the loops that stand beside the grid's.
 double guessWork(const NestModel &Nest, const Slice &Part,
-                 llvm::ArrayRef<GridLoop> Grid = {});
+                 llvm::ArrayRef<GridLoop> Grid = {},
+                 double SumSpeedUp = TeamSpeedUp);
 double timeOnDevice(double Work, double Threads);
 
 double estimateTime(const NestPlan &Plan);

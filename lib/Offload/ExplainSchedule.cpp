@@ -70,6 +70,7 @@ static std::vector<std::string> nameTransformations(const Schedule &Order) {
 
 void offload::explainSchedule(const Schedule &Order, const Loop &L,
                               const Launcher &Target, Decision &D) {
+  D.Reason = "in a new order it runs within the threads of " + Target.Name;
   for (const ScheduledKernel &K : Order.Kernels)
     for (const auto &[Along, Name] : K.Axes)
       if (is_contained(Along.Loops, &L))

@@ -1,3 +1,6 @@
+// Adds to the report what is known of a launch only once its kernels have their
+// shapes.
+
 #include "vmcc/Offload/LaunchSketch.h"
 
 #include "ChooseShapes.h"

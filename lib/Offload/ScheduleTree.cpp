@@ -43,7 +43,7 @@ private:
   isl::ast_expr writeGreatestCount(const Span &Values, const Level &Here) const;
   Dimension describe(const Row &Of, const GridPart &Part, const isl::set &Known,
                      const isl::id &Variable) const;
-  void estimate(const GridPart &Part);
+  void estimate(const GridPart &Part, size_t Steps);
   void findMeetings(const GridPart &Thread, ScheduledKernel &Kernel) const;
   void addKernel(Level &Here);
   void addPart(GridPart Part, ArrayRef<int> Parallel, Level &Here);
@@ -125,8 +125,10 @@ isl::ast_expr TreeMapper::writeGreatestCount(const Span &Values,
       .expr_from(Counts.coalesce().dim_max(0).coalesce());
 }
 
-static double guessWork(const NestModel &Nest, const Statement &S) {
-  return guessWork(Nest, S.Part) / std::pow(GuessedCount, S.Planes);
+static double guessWork(const NestModel &Nest, const Statement &S,
+                        double SumSpeedUp = TeamSpeedUp) {
+  return guessWork(Nest, S.Part, {}, SumSpeedUp) /
+         std::pow(GuessedCount, S.Planes);
 }
 
 Dimension TreeMapper::describe(const Row &Of, const GridPart &Part,
@@ -154,7 +156,7 @@ Dimension TreeMapper::describe(const Row &Of, const GridPart &Part,
   return New;
 }
 
-void TreeMapper::estimate(const GridPart &Part) {
+void TreeMapper::estimate(const GridPart &Part, size_t Steps) {
   for (const Statement &S : make_second_range(Part.Members)) {
     // A statement may keep only a line or a plane of the grid busy.
     isl::union_set Instances = S.Instances;
@@ -164,7 +166,10 @@ void TreeMapper::estimate(const GridPart &Part) {
       Instances = Instances.intersect(
           Along.bind(isl::id(Sets.context(), "axis" + utostr(Axis))));
     }
-    Result.Time += timeOnDevice(::guessWork(Nest, S), Busy);
+    // Teams take only the outermost loop of a thread.
+    bool HasTeams = S.Loops.size() <= Steps + Part.Rows.size() + S.Planes;
+    Result.Time +=
+        timeOnDevice(::guessWork(Nest, S, HasTeams ? TeamSpeedUp : 1), Busy);
     MostThreads = std::max(MostThreads, Busy);
   }
 }
@@ -215,7 +220,7 @@ void TreeMapper::addKernel(Level &Here) {
   Result.Threads.push_back(Threads);
   Result.Launches = Result.Launches.add(Here.Visits);
   for (const GridPart &Part : std::exchange(Here.Pending, {})) {
-    estimate(Part);
+    estimate(Part, Here.Around.size());
     Kernel.HasInnerLoop |= hasInnerLoop(Part, Here.Around.size(), Nest);
     isl::union_set Own = Instances.intersect(Part.Instances);
     findMeetings(makePart({}, Own), Kernel);

@@ -1,3 +1,5 @@
+// Writes and removes the marks that Origins.h describes.
+
 #include "vmcc/Target/CUDA/Origins.h"
 
 #include "vmcc/Support/UTF8.h"
