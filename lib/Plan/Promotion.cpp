@@ -88,7 +88,7 @@ static bool isOnlyAddedTo(const Place &P) {
 }
 
 std::optional<Place> Place::find(StoreInst &Store, ArrayRef<Instruction *> All,
-                                 const Loop &L) {
+                                 const Loop &L, bool MayAwait) {
   Place P{&Store};
   Type *Ty = getLoadStoreType(&Store);
   copy_if(All, std::back_inserter(P.Accesses),
@@ -101,6 +101,8 @@ std::optional<Place> Place::find(StoreInst &Store, ArrayRef<Instruction *> All,
     P.Kind = Place::WriteOnly;
   else if (isOnlyAddedTo(P))
     P.Kind = Place::Change;
+  else if (MayAwait)
+    P.Kind = Place::Awaited;
   else
     return std::nullopt;
   return P;
@@ -127,6 +129,23 @@ static bool isolate(const Place &P, const NestModel &Nest,
   return true;
 }
 
+/// In `list->items[list->count++]`, the wait for the count is one for `items`.
+static void findInvariantLoads(PromotionPlan &Plan,
+                               ArrayRef<AccessPair> Pairs) {
+  const NestModel &Nest = Plan.Nest;
+  for (const Access &A : Nest.accesses()) {
+    auto ComesWith = [&](const Place &P) {
+      return P.Kind == Place::Awaited &&
+             Nest.analyses().DT.dominates(A.I->getParent(),
+                                          P.Accesses.front()->getParent());
+    };
+    if (!A.IsWrite && Nest.root().isLoopInvariant(A.I->getOperand(0)) &&
+        any_of(Plan.Places, ComesWith) &&
+        none_of(Pairs, [&](auto &Pair) { return &Pair.reader() == &A; }))
+      Plan.Invariant.push_back(A.I);
+  }
+}
+
 std::optional<PromotionPlan>
 vmcc::planPromotion(const NestModel &Nest, ArrayRef<AccessPair> Pairs,
                     function_ref<bool(const Loop &)> Wanting) {
@@ -141,13 +160,16 @@ vmcc::planPromotion(const NestModel &Nest, ArrayRef<AccessPair> Pairs,
     if (!A.IsWrite || IsPlain || A.PrivateTo || !Wanting(*A.L) ||
         !Root.isLoopInvariant(A.I->getOperand(1)) || Seen.contains(A.I))
       continue;
-    std::optional<Place> P = Place::find(*cast<StoreInst>(A.I), All, Root);
+    // Around an inner loop, the wait would take a whole run of that.
+    std::optional<Place> P = Place::find(*cast<StoreInst>(A.I), All, Root,
+                                         /*MayAwait=*/Root.isInnermost());
     if (!P)
       continue;
     Seen.insert_range(P->Accesses);
     if (isolate(*P, Nest, Pairs, Plan.Checks))
       Plan.Places.push_back(std::move(*P));
   }
+  findInvariantLoads(Plan, Pairs);
   Plan.Checks.add(Nest.assumptions());
   if (Plan.Places.empty() ||
       Plan.Checks.all().size() > RuntimeChecks::MaxChecks)
@@ -155,8 +177,57 @@ vmcc::planPromotion(const NestModel &Nest, ArrayRef<AccessPair> Pairs,
   return Plan;
 }
 
-/// Has a copy of \p L run in its place unless \p Passes.
-static void keepOriginal(Loop &L, Value *Passes, FunctionAnalyses &Analyses) {
+static Value *createSlot(Value *Initial, IRBuilder<> &B) {
+  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
+  Value *New = IRBuilder<>(&Entry, Entry.begin())
+                   .CreateAlloca(Initial->getType(), nullptr, "promoted");
+  B.CreateStore(Initial, New);
+  return New;
+}
+
+/// Has \p Original start, and hand over to the loop of \p Plan between two
+/// iterations, once it has got to the awaited places and if \p Passes.
+static void handOverWhenReached(const PromotionPlan &Plan, Loop &Original,
+                                Value *Passes, ValueToValueMapTy &Copies) {
+  Loop &L = Plan.Nest.root();
+  BasicBlock *Preheader = L.getLoopPreheader();
+  BasicBlock *Test = Preheader->getSinglePredecessor();
+  ReplaceInstWithInst(&Test->back(),
+                      BranchInst::Create(Original.getLoopPreheader()));
+  MDNode *LoopID = Original.getLoopID();
+  BasicBlock *Latch = SplitEdge(Original.getLoopLatch(), Original.getHeader(),
+                                nullptr, &Plan.Nest.analyses().LI);
+  IRBuilder<> B(&Latch->back()), Before(&Test->back());
+  for (const Place &P : Plan.Places)
+    if (P.Kind == Place::Awaited) {
+      Value *Reached = createSlot(B.getFalse(), Before);
+      IRBuilder<>(cast<Instruction>(Copies[P.Accesses.front()]))
+          .CreateStore(B.getTrue(), Reached);
+      Passes = B.CreateAnd(B.CreateLoad(B.getInt1Ty(), Reached), Passes);
+    }
+  ReplaceInstWithInst(
+      &Latch->back(),
+      BranchInst::Create(Preheader, Original.getHeader(), Passes));
+  Original.setLoopID(LoopID);
+  for (PHINode &Phi : L.getHeader()->phis())
+    Phi.setIncomingValueForBlock(
+        Preheader,
+        cast<PHINode>(Copies[&Phi])->getIncomingValueForBlock(Latch));
+  for (Instruction *Load : Plan.Invariant) {
+    Load->dropUnknownNonDebugMetadata({LLVMContext::MD_tbaa});
+    Load->moveBefore(Preheader->back().getIterator());
+  }
+}
+
+static bool awaitsPlace(const PromotionPlan &Plan) {
+  return any_of(Plan.Places,
+                [](const Place &P) { return P.Kind == Place::Awaited; });
+}
+
+/// Has a copy of the loop run in its place unless \p Passes.
+static void keepOriginal(const PromotionPlan &Plan, Value *Passes) {
+  Loop &L = Plan.Nest.root();
+  FunctionAnalyses &Analyses = Plan.Nest.analyses();
   BasicBlock *Test = L.getLoopPreheader();
   BasicBlock *Preheader =
       SplitBlock(Test, Test->getTerminator(), &Analyses.DT, &Analyses.LI);
@@ -170,6 +241,8 @@ static void keepOriginal(Loop &L, Value *Passes, FunctionAnalyses &Analyses) {
     addStringMetadataToLoop(Copy, loop_attribute::Fallback.data(), 1);
 
   addFallback(L, Test->back(), Passes, *Blocks.front(), Copies);
+  if (awaitsPlace(Plan))
+    handOverWhenReached(Plan, *Original, Passes, Copies);
   Analyses.DT.recalculate(*Test->getParent());
   formDedicatedExitBlocks(&L, &Analyses.DT, &Analyses.LI, nullptr,
                           /*PreserveLCSSA=*/true);
@@ -185,7 +258,6 @@ public:
   Value *start() const { return Start; }
 
 private:
-  Value *createSlot(Value *Initial, IRBuilder<> &B) const;
   Value *loadPlace(IRBuilder<> &B) const;
 
   const Place &P;
@@ -200,14 +272,6 @@ private:
 
 } // namespace
 
-Value *Variable::createSlot(Value *Initial, IRBuilder<> &B) const {
-  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
-  Value *New = IRBuilder<>(&Entry, Entry.begin())
-                   .CreateAlloca(Initial->getType(), nullptr, "promoted");
-  B.CreateStore(Initial, New);
-  return New;
-}
-
 /// Its place in the source names the variable in the report.
 Value *Variable::loadPlace(IRBuilder<> &B) const {
   B.SetCurrentDebugLocation(P.Store->getDebugLoc());
@@ -220,7 +284,9 @@ Variable::Variable(const Place &P, Loop &L)
   for (Instruction *I : P.Accesses)
     Alignment = std::min(Alignment, getLoadStoreAlignment(I));
   IRBuilder<> B(L.getLoopPreheader()->getTerminator());
-  Start = P.Kind == Place::Copy ? loadPlace(B) : Constant::getNullValue(Ty);
+  Start = P.Kind == Place::Copy || P.Kind == Place::Awaited
+              ? loadPlace(B)
+              : Constant::getNullValue(Ty);
   // A local may not have been set yet.
   if (isa<AllocaInst>(getUnderlyingObject(Pointer)))
     Start = B.CreateFreeze(Start);
@@ -276,9 +342,9 @@ Value *Place::promote(Loop &L, DominatorTree &DT, LoopInfo &LI) const {
 
 void vmcc::promote(const PromotionPlan &Plan, Expander &Invariants) {
   Loop &L = Plan.Nest.root();
-  if (!Plan.Checks.all().empty()) {
+  if (!Plan.Checks.all().empty() || awaitsPlace(Plan)) {
     IRBuilder<> B(L.getLoopPreheader()->getTerminator());
-    keepOriginal(L, Plan.Checks.emit(B, Invariants), Plan.Nest.analyses());
+    keepOriginal(Plan, Plan.Checks.emit(B, Invariants));
   }
   for (const Place &P : Plan.Places)
     P.promote(L, Plan.Nest.analyses().DT, Plan.Nest.analyses().LI);

@@ -73,10 +73,20 @@ Decision Verdicts::explainScalar(const Candidate &C,
   return D;
 }
 
+static bool hasVectorLoop(const Loop &Nest, const Candidates &Plans) {
+  return any_of(Nest.getLoopsInPreorder(),
+                [&](const Loop *L) { return Plans[*L].isWhollyVector(); });
+}
+
 void Verdicts::decide(Loop &L, const Candidates &Plans) {
   const Candidate &C = Plans[L];
-  if (!C.isChosen())
-    return enter(L, Plans, explainScalar(C, Plans));
+  if (!C.isChosen()) {
+    Decision D = explainScalar(C, Plans);
+    // Following it would seldom beat the vector loop that the nest already has.
+    if (any_of(L, [&](Loop *Inner) { return hasVectorLoop(*Inner, Plans); }))
+      D.Advice.clear();
+    return enter(L, Plans, std::move(D));
+  }
   enter(L, Plans, explainPlan(*C.Plan, Names));
   for (const Step &S : C.Plan->Steps) {
     auto *Top = S.Kind == Step::Parallel

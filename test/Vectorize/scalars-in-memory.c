@@ -49,6 +49,43 @@ APART void kernel_never_reached(int32_t *restrict p, const int32_t *restrict a)
     }
 }
 
+// Nothing shows that these places exist, so the original loop runs until it gets to them.
+// CHECK-LABEL: kernel_awaited_sum ran vector
+// CHECK-NEXT: vector: {{.*}}in-order reduction, scalar promotion
+APART void kernel_awaited_sum(int n, const double *a, double above, double *sum)
+{
+    for (int i = 0; i < n; i++)
+        if (a[i] > above)
+            *sum += a[i];
+}
+
+struct list {
+    int count;
+    double *items;
+};
+
+// CHECK-LABEL: kernel_append ran vector
+// CHECK-NEXT: vector: {{.*}}prefix sum, scalar promotion
+APART void kernel_append(int n, const double *a, double above, struct list *list)
+{
+    for (int i = 0; i < n; i++)
+        if (a[i] > above)
+            list->items[list->count++] = a[i];
+}
+
+// CHECK-LABEL: kernel_largest_before_exit ran vector
+// CHECK-NEXT: vector: {{.*}}early exit{{.*}}scalar promotion
+APART int kernel_largest_before_exit(int n, const double *a, double above, double *best)
+{
+    for (int i = 0; i < n; i++) {
+        if (a[i] > above)
+            return i;
+        if (a[i] > *best)
+            *best = a[i];
+    }
+    return -1;
+}
+
 int main(void)
 {
     static const double unbeaten = INFINITY;
@@ -66,6 +103,17 @@ int main(void)
         mix_fp(total);
         kernel_never_reached(least, new_i32(50, 1, 9));
         mix_int(least[7]);
+        double *b = new_f64(n);
+        struct list list = {0, new_f64(n)}, in_place = {0, b};
+        kernel_awaited_sum(n, b, 0, new_f64(1));
+        kernel_awaited_sum(n, b, 0, b + n / 2);
+        kernel_awaited_sum(n, b, INFINITY, NULL);
+        mix_int(kernel_largest_before_exit(n, b, INFINITY, new_f64(1)));
+        mix_int(kernel_largest_before_exit(n, b, -INFINITY, NULL));
+        kernel_append(n, b, 0, &list);
+        kernel_append(n, b, 0, &in_place);
+        kernel_append(n, b, INFINITY, NULL);
+        mix_int(list.count), mix_int(in_place.count);
         report("n", n);
     }
 }

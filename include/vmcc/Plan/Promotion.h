@@ -19,14 +19,18 @@ struct PromotedPlace {
     Change,
     /// Likewise, but the loop only writes it, and a flag says if it did.
     WriteOnly,
+    /// Likewise, but the loop needs its value. As Copy, once the original loop
+    /// has got to it.
+    Awaited,
   };
 
   /// The place that \p Store writes, if a variable can stand for it in \p L.
   /// \p All has that loop's loads and stores, each block's in their order. It
-  /// is for the caller to show that the others stay away from it.
+  /// is for the caller to show that the others stay away from it. Only with
+  /// \p MayAwait is the place ever Awaited.
   static std::optional<PromotedPlace>
   find(llvm::StoreInst &Store, llvm::ArrayRef<llvm::Instruction *> All,
-       const llvm::Loop &L);
+       const llvm::Loop &L, bool MayAwait = false);
 
   /// Leaves the variable as an alloca, and returns what it starts with. Keeps
   /// the dominator tree and the loops up to date.
@@ -44,6 +48,8 @@ struct PromotionPlan {
   llvm::SmallVector<PromotedPlace> Places = {};
   /// That no other access reaches them.
   RuntimeChecks Checks = {};
+  /// Loads of what the nest never changes, which come with an awaited place.
+  llvm::SmallVector<llvm::Instruction *, 2> Invariant = {};
 };
 
 /// Promotes what it can of the places that the loops in \p Wanting store to.
@@ -53,7 +59,8 @@ planPromotion(const NestModel &Nest, llvm::ArrayRef<AccessPair> Pairs,
               llvm::function_ref<bool(const llvm::Loop &)> Wanting);
 
 /// The variables are left as allocas. A copy of the loop runs where a check
-/// fails. Keeps the dominator tree and the loops up to date.
+/// fails, and until it has got to every awaited place. Keeps the dominator tree
+/// and the loops up to date.
 void promote(const PromotionPlan &Plan, Expander &Invariants);
 
 } // namespace vmcc

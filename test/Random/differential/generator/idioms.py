@@ -44,9 +44,10 @@ def scalar_in_memory(b: Builder) -> Body:
         where = b.at(b.new_array(INT, Layout.GLOBAL), Index.constant(0))
         notes = [b.assign(where, b.counter_value())] * b.chance(0.5)
         test = f"{value} {b.random.choice(['<', '>', '>='])} {cell}"
-        return [block(f"if ({test})", [b.assign(cell, value), *notes])]
+        return sometimes(b, [block(f"if ({test})", [b.assign(cell, value), *notes])])
     change = b.update(cell, b.random.choice("++-"), value)
-    return sometimes(b, [change if b.chance(0.7) else b.assign(cell, value)], 0.8)
+    reads = [store(b, b.extend(cell))] if b.chance(0.2) else []
+    return sometimes(b, [change if b.chance(0.7) else b.assign(cell, value), *reads], 0.8)
 
 
 @kind(2)
