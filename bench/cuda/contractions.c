@@ -39,6 +39,26 @@ DEFINE_CONTRACTION(gram, double, doubles, 0, n, PLUS, A(i, k) * B(j, k))
 DEFINE_CONTRACTION(triangle, double, doubles, 0, i + 1, PLUS, A(i, k) * B(k, j))
 DEFINE_CONTRACTION(min_plus, float, floats, 9, n, fminf, A(i, k) + B(k, j))
 
+enum { TILE = 64 };
+
+APART void tiled(int n, const double *a, const double *b, double *c) {
+  memset(c, 0, sizeof *c * n * n);
+  for (int ii = 0; ii < n; ii += TILE)
+    for (int kk = 0; kk < n; kk += TILE)
+      for (int jj = 0; jj < n; jj += TILE)
+        for (int i = ii; i < ii + TILE && i < n; i++)
+          for (int k = kk; k < kk + TILE && k < n; k++)
+            for (int j = jj; j < jj + TILE && j < n; j++)
+              c[i * n + j] += A(i, k) * B(k, j);
+}
+
+static void run_tiled(void) {
+  double *a = doubles(ORDER * ORDER, 1), *b = doubles(ORDER * ORDER, 2);
+  double *c = doubles(ORDER * ORDER, 3);
+  TIME(FEW_RUNS, tiled(order, a, b, c));
+  check_product64(a, b, c);
+}
+
 struct Matrix {
   int width, height;
   float *elements;
@@ -77,6 +97,7 @@ int main(int argc, char **argv) {
   RUN_IF_NAMED(gram);
   RUN_IF_NAMED(triangle);
   RUN_IF_NAMED(min_plus);
+  RUN_IF_NAMED(tiled);
   RUN_IF_NAMED(structs);
   fprintf(stderr, "usage: contractions NAME\n");
   return 2;

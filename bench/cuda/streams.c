@@ -30,21 +30,52 @@ static void run_triad(void) {
     expect(a[i], element(i, 2) + 0.3 * element(i, 3), TOLERANCE(double));
 }
 
-APART void masked(int n, double *x, const double *y) {
+#define DEFINE_MASKED(bits, type, filled)                                      \
+  APART void masked##bits(int n, type *x, const type *y) {                     \
+    for (int i = 0; i < n; i++)                                                \
+      if (y[i] > (type)0.6)                                                    \
+        x[i] = x[i] + y[i];                                                    \
+  }                                                                            \
+  static void run_masked##bits(void) {                                         \
+    type *x = filled(STREAM, 1), *y = filled(STREAM, 2);                       \
+    TIME(RUNS, masked##bits(length, x, y));                                    \
+    ON_HOST for (long i = 0; i < STREAM; i += SAMPLE) {                        \
+      type wanted = element(i, 1), added = element(i, 2);                      \
+      for (int run = 0; run <= RUNS && added > (type)0.6; run++)               \
+        wanted += added;                                                       \
+      expect(x[i], wanted, TOLERANCE(type));                                   \
+    }                                                                          \
+  }
+DEFINE_MASKED(64, double, doubles)
+DEFINE_MASKED(32, float, floats)
+
+APART void blend(int n, const unsigned char *a, const unsigned char *b,
+                 unsigned char *c) {
   for (int i = 0; i < n; i++)
-    if (y[i] > 0.6)
-      x[i] = x[i] + y[i];
+    c[i] = (3 * a[i] + b[i]) >> 2;
 }
 
-static void run_masked(void) {
+static void run_blend(void) {
+  unsigned char *a = (void *)floats(STREAM, 1), *b = (void *)floats(STREAM, 2);
+  unsigned char *c = (void *)floats(STREAM, 3);
+  TIME(RUNS, blend(4 * length, a, b, c));
+  ON_HOST for (long i = 0; i < 4 * STREAM; i += SAMPLE)
+    expect(c[i], (3 * a[i] + b[i]) >> 2, 0);
+}
+
+APART void chain(int n, const double *x, double *y, double *z) {
+  for (int i = 0; i < n; i++)
+    y[i] = 2 * x[i];
+  for (int i = 0; i < n; i++)
+    z[i] = x[i] * y[i];
+}
+
+static void run_chain(void) {
   double *x = doubles(STREAM, 1), *y = doubles(STREAM, 2);
-  TIME(RUNS, masked(length, x, y));
-  ON_HOST for (long i = 0; i < STREAM; i += SAMPLE) {
-    double wanted = element(i, 1);
-    for (int run = 0; run <= RUNS && element(i, 2) > 0.6; run++)
-      wanted += element(i, 2);
-    expect(x[i], wanted, TOLERANCE(double));
-  }
+  double *z = doubles(STREAM, 3);
+  TIME(RUNS, chain(length, x, y, z));
+  ON_HOST for (long i = 0; i < STREAM; i += SAMPLE)
+    expect(y[i] + z[i], 2 * x[i] + x[i] * (2 * x[i]), TOLERANCE(double));
 }
 
 #define DEFINE_GRIDS(bits, type, filled)                                       \
@@ -69,12 +100,14 @@ static void run_masked(void) {
       for (int j = 0; j < n; j++)                                              \
         b[j * n + i] = a[i * n + j];                                           \
   }                                                                            \
-  static void run_transpose##bits(void) {                                      \
+  static void run_any_transpose##bits(int less) {                              \
     type *a = filled(SIDE * SIDE, 1), *b = filled(SIDE * SIDE, 2);             \
-    TIME(RUNS, transpose##bits(side, a, b));                                   \
-    ON_HOST for (long i = 0; i < SIDE * SIDE; i += SAMPLE)                     \
-      expect(b[i], (type)element(i % SIDE * SIDE + i / SIDE, 1), 0);           \
-  }
+    TIME(RUNS, transpose##bits(side - less, a, b));                            \
+    ON_HOST for (long i = 0, n = SIDE - less; i < n * n; i += SAMPLE)          \
+      expect(b[i], (type)element(i % n * n + i / n, 1), 0);                    \
+  }                                                                            \
+  static void run_transpose##bits(void) { run_any_transpose##bits(0); }        \
+  static void run_odd_transpose##bits(void) { run_any_transpose##bits(1); }
 DEFINE_GRIDS(64, double, doubles)
 DEFINE_GRIDS(32, float, floats)
 
@@ -231,12 +264,17 @@ static void run_copy(void) {
 int main(int argc, char **argv) {
   RUN_IF_NAMED(daxpy);
   RUN_IF_NAMED(triad);
-  RUN_IF_NAMED(masked);
+  RUN_IF_NAMED(masked64);
+  RUN_IF_NAMED(masked32);
+  RUN_IF_NAMED(blend);
+  RUN_IF_NAMED(chain);
   RUN_IF_NAMED(stencil64);
   RUN_IF_NAMED(stencil32);
   RUN_IF_NAMED(solid);
   RUN_IF_NAMED(transpose64);
   RUN_IF_NAMED(transpose32);
+  RUN_IF_NAMED(odd_transpose64);
+  RUN_IF_NAMED(odd_transpose32);
   RUN_IF_NAMED(sum);
   RUN_IF_NAMED(dot);
   RUN_IF_NAMED(maximum);

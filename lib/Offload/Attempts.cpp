@@ -9,7 +9,8 @@
 //                                   the nest, as it was;
 //
 //   1. Copy the nest. Turn its rare edges into bailouts (Bailouts.cpp), and
-//      make its red-black loops visit every cell (Colours.cpp).
+//      make its red-black loops visit every cell (Colours.cpp). Or else untile
+//      it (Untiling.cpp), or fuse the nests before it into it (Fusion.cpp).
 //   2. Canonicalize the copy, which those edges no longer hold back.
 //   3. If it cannot be offloaded, drop it and try the loops inside the nest.
 //
@@ -20,6 +21,8 @@
 
 #include "Bailouts.h"
 #include "Colours.h"
+#include "Fusion.h"
+#include "Untiling.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -44,6 +47,9 @@ struct Wish {
   Loop *Root;
   SmallVector<RareEdge> Edges;
   SmallVector<ColouredLoop> Coloured;
+  std::optional<TiledNest> Tiled = {};
+  /// If there are any, Root is the last.
+  std::vector<SimpleNest> Fused = {};
   /// Under which the copy does what the source does.
   Value *Enters = nullptr;
 };
@@ -68,6 +74,20 @@ static Loop *findLoopAfter(BasicBlock &Entry, StringRef Attribute,
         getBooleanLoopAttribute(L, Attribute) && L->isLoopSimplifyForm())
       return L;
   return nullptr;
+}
+
+/// \p Last, and the loops that run between \p Entry and it.
+static SmallVector<Loop *, 1> findLoopsUpTo(Loop &Last, BasicBlock &Entry,
+                                            const LoopInfo &LI,
+                                            const DominatorTree &DT) {
+  SmallVector<Loop *, 1> Found;
+  for (const DomTreeNode *Node = DT.getNode(Last.getHeader());
+       Node->getBlock() != &Entry; Node = Node->getIDom())
+    if (Loop *L = LI.getLoopFor(Node->getBlock());
+        L && L->getHeader() == Node->getBlock() &&
+        L->getParentLoop() == Last.getParentLoop())
+      Found.insert(Found.begin(), L);
+  return Found;
 }
 
 /// Whether the source could still take over when \p Copy is reached.
@@ -99,7 +119,7 @@ SmallVector<Attempt> offload::findAttempts(Function &F, const LoopInfo &LI,
     Loop *Copy = findLoopAfter(*Branch->getSuccessor(0), IsCopy, LI, DT);
     Loop *Source = findLoopAfter(A.sourceEntry(), HasBeenCopied, LI, DT);
     if (Copy && Source && hasNoEffectBefore(*Copy, *Branch->getParent()))
-      A = {A.Fork, Copy, Source};
+      A = {A.Fork, Copy, findLoopsUpTo(*Source, A.sourceEntry(), LI, DT)};
   }
   return Found;
 }
@@ -122,12 +142,17 @@ void offload::forgetAttempts(Module &M) {
     Declared->eraseFromParent();
 }
 
-/// Returns the copy, which nothing leads to yet. \p Root gets an empty
-/// preheader.
+/// Gives \p L an empty preheader, and returns the old one.
+static BasicBlock *splitPreheader(Loop &L, LoopInfo &LI, DominatorTree &DT) {
+  BasicBlock *Before = L.getLoopPreheader();
+  SplitBlock(Before, Before->getTerminator(), &DT, &LI);
+  return Before;
+}
+
+/// Returns the copy, which nothing leads to yet.
 static Loop &copyNest(Loop &Root, ValueToValueMapTy &Copies, LoopInfo &LI,
                       DominatorTree &DT) {
-  BasicBlock *Before = Root.getLoopPreheader();
-  SplitBlock(Before, Before->getTerminator(), &DT, &LI);
+  BasicBlock *Before = splitPreheader(Root, LI, DT);
   SmallVector<BasicBlock *> Blocks;
   Loop &Copy = *cloneLoopWithPreheader(Root.getLoopPreheader(), Before, &Root,
                                        Copies, "", &LI, &DT, Blocks);
@@ -140,7 +165,6 @@ static Loop &copyNest(Loop &Root, ValueToValueMapTy &Copies, LoopInfo &LI,
       Phi.addIncoming(Copies.count(Last) ? &*Copies[Last] : Last,
                       cast<BasicBlock>(Copies[From]));
     }
-  addStringMetadataToLoop(&Copy, IsCopy, 1);
   addStringMetadataToLoop(&Root, HasBeenCopied, 1);
   return Copy;
 }
@@ -172,12 +196,20 @@ static void emitProvisos(Wish &W, ScalarEvolution &SE) {
   W.Enters = B.getTrue();
   for (const ColouredLoop &Coloured : W.Coloured)
     W.Enters = B.CreateAnd(W.Enters, emitProviso(Coloured, SE, B));
+  if (W.Tiled)
+    emitEnds(*W.Tiled, SE);
+  if (!W.Fused.empty())
+    clearGaps(W.Fused);
 }
 
 static void makeAttempt(const Wish &W, LoopInfo &LI, DominatorTree &DT) {
-  BasicBlock *Before = W.Root->getLoopPreheader();
+  Loop &First = W.Fused.empty() ? *W.Root : W.Fused.front().root();
+  BasicBlock *Before = splitPreheader(First, LI, DT);
   ValueToValueMapTy Copies;
-  BasicBlock *Entry = copyNest(*W.Root, Copies, LI, DT).getLoopPreheader();
+  Loop &Copy = copyNest(*W.Root, Copies, LI, DT);
+  BasicBlock *Entry = cast<BasicBlock>(Copies[W.Root->getLoopPreheader()]);
+  addStringMetadataToLoop(W.Tiled ? &untile(*W.Tiled, Copy, Copies) : &Copy,
+                          IsCopy, 1);
   IRBuilder<> B(Before->getTerminator());
   Value *Enters = W.Enters;
   for (const RareEdge &Edge : W.Edges)
@@ -194,10 +226,13 @@ static void makeAttempt(const Wish &W, LoopInfo &LI, DominatorTree &DT) {
   Call->addFnAttr(Attribute::WillReturn);
   ReplaceInstWithInst(
       Before->getTerminator(),
-      BranchInst::Create(Entry, W.Root->getLoopPreheader(), Call));
+      BranchInst::Create(Entry, Before->getSingleSuccessor(), Call));
+  if (!W.Fused.empty())
+    fuse(W.Fused, Copy, Copies);
 }
 
-static std::optional<Wish> findWish(Loop &L, FunctionAnalyses &Analyses) {
+static std::optional<Wish> findWish(Loop &L, FunctionAnalyses &Analyses,
+                                    function_ref<bool(Loop &)> MayFuse) {
   if (!L.isLoopSimplifyForm() || !L.isRotatedForm() || !L.isSafeToClone() ||
       L.getNumBlocks() > NestModel::MaxBlocks ||
       getBooleanLoopAttribute(&L, HasBeenCopied))
@@ -206,9 +241,11 @@ static std::optional<Wish> findWish(Loop &L, FunctionAnalyses &Analyses) {
   if (!Edges)
     return std::nullopt;
   Wish W{&L, std::move(*Edges), findColouredLoops(L, Analyses.SE)};
-  if (W.Edges.empty() && W.Coloured.empty())
-    return std::nullopt;
-  return W;
+  if (!W.Edges.empty() || !W.Coloured.empty() ||
+      (W.Tiled = findTiledNest(L, Analyses.SE)))
+    return W;
+  W.Fused = findFusible(L, Analyses, MayFuse);
+  return W.Fused.empty() ? std::nullopt : std::optional(std::move(W));
 }
 
 /// The outermost nests that have yet to be tried.
@@ -217,20 +254,31 @@ static std::vector<Wish> findWishes(Function &F, FunctionAnalysisManager &FAM,
   FunctionAnalyses Analyses(F, FAM);
   SmallPtrSet<Loop *, 8> Done;
   for (const Attempt &A : findAttempts(F, Analyses.LI, Analyses.DT))
-    Done.insert({A.Copy, A.Source});
+    Done.insert_range(concat<Loop *const>(ArrayRef(A.Copy), A.Sources));
   std::vector<Wish> Wishes;
-  SmallVector<Loop *> Pending(Analyses.LI.begin(), Analyses.LI.end());
-  auto HasWish = [&](Loop *L) { return findWish(*L, Analyses).has_value(); };
+  // Later loops come first, so that each takes all that it can fuse.
+  SmallVector<Loop *> Pending(reverse(Analyses.LI));
+  auto MayFuse = [&](Loop &L) {
+    return !Done.contains(&L) && !getBooleanLoopAttribute(&L, HasBeenCopied) &&
+           Hooks.CanOffload(L);
+  };
+  auto HasWish = [&](Loop *L) {
+    return findWish(*L, Analyses, MayFuse).has_value();
+  };
   while (!Pending.empty()) {
     Loop &L = *Pending.pop_back_val();
     if (Done.contains(&L))
       continue;
-    if (std::optional<Wish> W = findWish(L, Analyses))
+    if (std::optional<Wish> W = findWish(L, Analyses, MayFuse)) {
+      Done.insert(&L);
+      for (const SimpleNest &Nest : W->Fused)
+        Done.insert(&Nest.root());
       Wishes.push_back(std::move(*W));
-    else if (any_of(L.getLoopsInPreorder(), HasWish) &&
-             (getBooleanLoopAttribute(&L, HasBeenCopied) ||
-              !Hooks.CanOffload(L)))
+    } else if (any_of(L.getLoopsInPreorder(), HasWish) &&
+               (getBooleanLoopAttribute(&L, HasBeenCopied) ||
+                !Hooks.CanOffload(L))) {
       append_range(Pending, L);
+    }
   }
   return Wishes;
 }
@@ -251,6 +299,7 @@ static void dropFailures(Function &F, FunctionAnalysisManager &FAM,
 
 void offload::makeAttempts(Function &F, FunctionAnalysisManager &FAM,
                            AttemptHooks Hooks) {
+  joinGuards(F, FAM);
   for (unsigned Depth = 0; Depth < NestModel::MaxDepth; ++Depth) {
     std::vector<Wish> Wishes = findWishes(F, FAM, Hooks);
     if (Wishes.empty())

@@ -18,8 +18,10 @@ namespace vmcc::offload {
 struct Attempt {
   /// Stands for the condition under which control goes to the copy.
   llvm::CallInst *Fork;
-  /// Both null if optimization has left them unfit.
-  llvm::Loop *Copy = nullptr, *Source = nullptr;
+  /// Null if optimization has left it or its source unfit.
+  llvm::Loop *Copy = nullptr;
+  /// The nests whose work it does, in their order.
+  llvm::SmallVector<llvm::Loop *, 1> Sources = {};
 
   /// Where the way to the source begins.
   llvm::BasicBlock &sourceEntry() const;

@@ -16,6 +16,7 @@ vmcc_add_library(vmccOffload
   ExplainSchedule.cpp
   ExposeLoops.cpp
   Extents.cpp
+  Fusion.cpp
   HoistVariableArrays.cpp
   InnerLoop.cpp
   InnerLoopCuts.cpp
@@ -46,6 +47,7 @@ vmcc_add_library(vmccOffload
   ScheduleTree.cpp
   Scheduler.cpp
   ShortBody.cpp
+  SimpleNest.cpp
   SimplifyKernel.cpp
   Slice.cpp
   SplitContraction.cpp
@@ -59,6 +61,7 @@ vmcc_add_library(vmccOffload
   TellObjectsApart.cpp
   Totals.cpp
   TrackObjects.cpp
+  Untiling.cpp
   Verdicts.cpp
   WatchStepsBack.cpp
   PCH IR

@@ -189,7 +189,7 @@ static void chooseShape(const Launcher &Owner, Kernel &K,
                         FunctionAnalysisManager &FAM) {
   if (K.Shapes.AsScan)
     return splitScan(*K.Body, *K.Shapes.AsScan, FAM);
-  if (K.ChecksIndices || K.GaveUp)
+  if (K.ChecksIndices)
     return;
   simplifyKernel(*K.Body, FAM);
   K.Transposes = transposes(Owner, K);

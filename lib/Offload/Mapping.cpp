@@ -18,6 +18,7 @@
 #include "Bailouts.h"
 #include "DeviceCode.h"
 #include "Estimate.h"
+#include "SimpleNest.h"
 #include "vmcc/Plan/Parallelism.h"
 #include "vmcc/Plan/SourceNames.h"
 #include "vmcc/Support/LoopAttributes.h"
@@ -382,6 +383,8 @@ Error Mapper::run() {
   for (KernelPlan &Kernel : Plan.Kernels)
     assignDimensions(Kernel);
   addIndexChecks();
+  if (!keepsPromise(Plan))
+    return refuse("its iterations meet once it is rewritten");
   if (Error E = allowForBailouts())
     return E;
   return addChecks(Plan);

@@ -1,8 +1,8 @@
 // Moves the parallel loop nests of a whole program to the GPU:
 //
 //   1. From the outside in, find the nests that can be kernels, as they are
-//      (Mapping.cpp), in a new order (Scheduler.cpp), or without their rare
-//      paths (Attempts.cpp).
+//      (Mapping.cpp), in a new order (Scheduler.cpp), or in a simpler form
+//      (Attempts.cpp).
 //   2. Outline their kernels, and call a launcher in front of each nest, which
 //      stays as the fallback (Outline.cpp, LaunchCode.cpp).
 //   3. Find the objects that the kernels can reach (DeviceGroups.cpp).
@@ -88,7 +88,8 @@ template <typename Loops> static SmallVector<Loop *> sortLoops(Loops &&All) {
 
 void NestOffloader::visit(Loop &L, FunctionAnalyses &Analyses,
                           std::vector<PendingLaunch> &Launches) {
-  if (is_contained(map_range(Attempts, std::mem_fn(&Attempt::Source)), &L))
+  if (any_of(Attempts,
+             [&](const Attempt &A) { return is_contained(A.Sources, &L); }))
     return;
   const Attempt *Tried =
       find_if(Attempts, [&](const Attempt &A) { return A.Copy == &L; });
@@ -110,9 +111,11 @@ void NestOffloader::visit(Loop &L, FunctionAnalyses &Analyses,
   Launches.push_back(emitLaunch(*Plan, Target, *Device.Code, Names));
   if (IsCopy) {
     Launches.back().SourceEntry = &Tried->sourceEntry();
-    Tried->Source->getUniqueExitBlocks(Launches.back().SourceExits);
+    Tried->Sources.back()->getUniqueExitBlocks(Launches.back().SourceExits);
   }
   reportOffloaded(*Plan, Target, Names, Report);
+  if (IsCopy)
+    reportRewritten(L, Tried->Sources, Target, Report);
 }
 
 void NestOffloader::prepare(Function &F, FunctionAnalysisManager &FAM,

@@ -26,6 +26,7 @@
 #include "ScalarHomes.h"
 #include "Schedule.h"
 #include "ScheduleGrid.h"
+#include "SimpleNest.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -227,6 +228,7 @@ std::optional<NestPlan> offload::scheduleNest(Loop &Root, const NestPlan *Plain,
                                               FunctionAnalyses &Analyses,
                                               const SourceNames &Names) {
   if (Root.isInnermost() || !Root.isLoopSimplifyForm() ||
+      !nameRewrite(Root).empty() ||
       Root.getNumBlocks() > NestModel::MaxBlocks ||
       (Plain && estimateTime(*Plain) < MinGain * findLeastTime(*Plain->Nest)))
     return std::nullopt;

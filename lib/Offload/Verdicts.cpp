@@ -3,6 +3,7 @@
 #include "Verdicts.h"
 
 #include "ExplainSchedule.h"
+#include "SimpleNest.h"
 #include "vmcc/Plan/Decisions.h"
 #include "vmcc/Plan/SourceNames.h"
 
@@ -43,6 +44,8 @@ static std::string describeGrid(const KernelPlan &Kernel) {
 /// What holds for the nest as a whole.
 static void describeLaunch(const NestPlan &Plan, const Launcher &Target,
                            const SourceNames &Names, Decision &D) {
+  if (StringRef Rewrite = nameRewrite(Plan.Nest->root()); !Rewrite.empty())
+    addOnce(D.Transformations, Rewrite.str());
   if (count_if(Plan.Kernels, [](auto &Kernel) { return !Kernel.Claimed; }) > 1)
     addOnce(D.Transformations, "distribution");
   if (!Plan.Results.empty())
@@ -95,12 +98,26 @@ void offload::reportOffloaded(const NestPlan &Plan, const Launcher &Target,
   }
 }
 
+void offload::reportRewritten(const Loop &Copy, ArrayRef<Loop *> Sources,
+                              const Launcher &Target, LoopReport &Report) {
+  if (StringRef Rewrite = nameRewrite(Copy); !Rewrite.empty())
+    for (const Loop *Source : Sources)
+      for (const Loop *L : Source->getLoopsInPreorder())
+        decide(*L,
+               {Verdict::GPU,
+                formatv("{0} does its work, after {1}", Target.Name, Rewrite)},
+               Report);
+}
+
 void offload::reportDeviceFunction(const LoopInfo &Loops, LoopReport &Report) {
   for (const Loop *L : Loops.getLoopsInPreorder())
     decide(*L, {Verdict::GPU, "a kernel's threads call its function"}, Report);
 }
 
 void offload::reportRefused(const Loop &L, Error Refusal, LoopReport &Report) {
+  // The source's own loops will be tried, and have their say.
+  if (!nameRewrite(L).empty())
+    return consumeError(std::move(Refusal));
   decide(L, explainRefusal(takeObstacles(std::move(Refusal)), Verdict::Host),
          Report);
 }

@@ -16,6 +16,10 @@ void reportDeviceFunction(const llvm::LoopInfo &Loops, LoopReport &Report);
 
 void reportRefused(const llvm::Loop &L, llvm::Error Refusal,
                    LoopReport &Report);
+/// For the loops of \p Sources that their \p Copy no longer has.
+void reportRewritten(const llvm::Loop &Copy,
+                     llvm::ArrayRef<llvm::Loop *> Sources,
+                     const Launcher &Target, LoopReport &Report);
 
 } // namespace vmcc::offload
 

@@ -2,7 +2,9 @@
 //
 // RUN: %same_as_host
 // RUN: FileCheck %s < %t.json
-// CHECK: "add", {{.*}} "launches": 9
+// CHECK: "add", {{.*}} "launches": 8
+// The last is fused with the loop after it.
+// CHECK: "main", {{.*}} "launches": 1
 #include "check.h"
 
 #include <stdarg.h>

@@ -1,4 +1,7 @@
-"""Nests that only memory bounds: element-wise work, stencils and transposes."""
+"""Nests that only memory bounds: element-wise work, stencils and transposes.
+
+Some come in chains that can be fused, and some in tiles.
+"""
 
 from __future__ import annotations
 
@@ -8,12 +11,13 @@ from .builder import Builder, Settings
 from .cooperative import accumulate
 from .indices import CALLS, Index
 from .loops import choose_overlaps, counted_loop
-from .nest import Nest, Statement, block
+from .nest import Nest, block
 from .statements import Body
 from .values import Value, arithmetic
 
 GRID_LAYOUTS = [Layout.FIXED, Layout.VARIABLE, Layout.FLAT] * 4 + [Layout.ROWS]
 LINE_LAYOUTS = [Layout.POINTER] * 4 + [Layout.GLOBAL, Layout.STRUCTS]
+ZERO = Index.constant(0)
 Subscripts = tuple[Index, ...]
 
 
@@ -66,7 +70,7 @@ def point(b: Builder) -> Body:
     return body
 
 
-def sweep(b: Builder) -> Statement:
+def make_loops(b: Builder) -> list[str]:
     sides = [[0, 1, 9, 33, 130, 257, 700, 1500]]
     if b.chance(0.5):
         sides = [[0, 1, 9, 12, 30, 70], [0, 1, 16, 33, 48, 67, 130]]
@@ -75,16 +79,73 @@ def sweep(b: Builder) -> Statement:
         for name, lengths in zip("ij", sides)
     ]
     b.counters = [counter for _, counter in loops]
-    body = point(b)
-    for header, _ in reversed(loops):
+    return [header for header, _ in loops]
+
+
+def inside(headers: list[str], body: Body) -> Body:
+    for header in reversed(headers):
         body = [block(header, body)]
-    return body[0]
+    return body
+
+
+def sweep(b: Builder) -> Body:
+    headers = make_loops(b)
+    return inside(headers, point(b))
+
+
+def chain(b: Builder) -> Body:
+    """Sweeps over the same arrays, mostly at the same places."""
+    headers, arrays = make_loops(b), [new_array(b) for _ in range(3)]
+
+    def element() -> Value:
+        at = tuple(index + int(b.chance(0.04)) for index in b.counters)
+        return elements(b, b.random.choice(arrays), at)[0]
+
+    sweeps: Body = []
+    for _ in range(b.random.randint(2, 3)):
+        body = [b.assign(element(), arithmetic(element(), b.random.choice("+*"), element()))]
+        if b.chance(0.25):
+            body = [block(f"if ({element()} > 0)", body)]
+        if b.chance(0.2):
+            total = b.local(values.LONG)
+            body.append(accumulate(b, total, values.convert(element(), values.INT)))
+        sweeps += inside(headers, body)
+    return sweeps
+
+
+def tiles(b: Builder) -> Body:
+    """Each element takes its updates along k, or in some nests along j and k."""
+    kind, over_tiles, over_points = b.index_type.name, [], []
+    for name in "ijk":
+        end, side = b.parameter("n", [0, 1, 8, 13, 16, 35]), b.random.choice([4, 8, 5])
+        corner, counter = name * 2, Index.between(name, ZERO, end + side)
+        test = f"{name} < {corner} + {side}"
+        test = b.random.choice([test, *[f"{test} && {name} < {end}"] * 3])
+        if name == "i" or b.chance(0.7):
+            over_tiles.append(f"for ({kind} {corner} = 0; {corner} < {end}; {corner} += {side})")
+            over_points.append(f"for ({kind} {name} = {corner}; {test}; {name}++)")
+        else:
+            over_points.append(f"for ({kind} {name} = 0; {name} < {end}; {name}++)")
+        b.counters.append(counter)
+    i, j, k = b.counters
+    term = arithmetic(b.at(new_array(b), i, k), "*", b.at(new_array(b), k, j))
+    target = b.at(new_array(b), i, j if b.chance(0.85) else ZERO)
+    b.random.shuffle(over_tiles)
+    if b.chance(0.6):
+        b.random.shuffle(over_points)
+        step = b.assign(target, arithmetic(arithmetic(target, "+", target), "+", term))
+        return inside(over_tiles + over_points, [b.update(target, "+", term) if b.chance(0.6) else step])
+    total = b.local(target.type, is_kept=False)
+    start = target if b.chance(0.7) else Value("0", target.type)
+    steps = inside(over_points[2:], [b.update(total, "+", term)])
+    end_of_point = b.assign(target, total) if b.chance(0.7) else b.update(target, "+", total)
+    return inside(over_tiles + over_points[:2], [b.assign(total, start), *steps, end_of_point])
 
 
 def generate_streaming_nest(seed: int, settings: Settings) -> Nest:
     b = Builder(seed, settings)
     if b.chance(0.5):
         b.main_type = b.random.choice([values.BYTE, values.SHORT, values.INT])
-    b.nest.body.append(sweep(b))
+    b.nest.body += b.random.choices([sweep, chain, tiles], [3, 1, 1])[0](b)
     b.nest.overlaps = [choose_overlaps(b) for _ in range(CALLS)]
     return b.nest
