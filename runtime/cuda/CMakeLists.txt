@@ -6,6 +6,7 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS headers)
 find_library(VMCC_BOOST_CONTEXT libboost_context.a REQUIRED)
 
 add_library(vmccRuntime STATIC
+  Births.cpp
   CopyTeam.cpp
   Device.cpp
   Heap.cpp

@@ -65,8 +65,14 @@ static void *track(void *Address, size_t Size, VmccGroup *Group) {
     return Address;
   Birth Block{Range::of(Address, Size), Group};
   askForHugePages(Block.Extent);
-  if (IsEscaped || !Memory::Newest.add(Block))
-    Locked()->Objects.addLater(Block);
+  if (!IsEscaped && Births::Newest.add(Block))
+    return Address;
+  Locked State;
+  // A block that has stayed so long is the less likely to be freed soon.
+  if (std::optional<Birth> Older = Births::Newest.evict(getAddress(Address)))
+    State->Objects.unseen().add(*Older);
+  if (IsEscaped || !Births::Newest.add(Block))
+    State->Objects.unseen().add(Block);
   return Address;
 }
 
@@ -92,11 +98,11 @@ static void *allocateManaged(size_t Size, VmccGroup *Group,
 
 /// Returns whether that also freed the memory.
 static bool forget(void *Address) {
-  if (Memory::Newest.remove(getAddress(Address)))
+  if (Births::Newest.remove(getAddress(Address)))
     return false;
   Escaped.erase(Address);
   Locked State;
-  if (State->Objects.cancel(getAddress(Address)))
+  if (State->Objects.unseen().remove(getAddress(Address)))
     return false;
   Object *O = State->Objects.findAdded(getAddress(Address));
   if (!O)

@@ -47,6 +47,8 @@ private:
     return std::ranges::any_of(
         Arrays, [&](const VmccArray &Array) { return Array.Flags & Flags; });
   }
+  bool staysUnexamined(double Work);
+  void timeHostRun(double Work);
   bool choosesGPU(LaunchRequest &Request);
   bool mayTakeTooMuch() const;
   bool moveToDevice();
@@ -134,7 +136,27 @@ void Launch::readTimer() {
   }
 }
 
+void Launch::timeHostRun(double Work) {
+  Timed = {&Loop.History, Work, Clock::now(), hasArray(VMCC_ARRAY_VERDICT)};
+}
+
+bool Launch::staysUnexamined(double Work) {
+  if (!mayTakeTooMuch() && State->Chooser.waivesExamination(Loop.History, Work))
+    return true;
+  Memory &Objects = State->Objects;
+  double Blocks = Objects.unseen().size();
+  if (!Loop.History.IsExamined)
+    Blocks += countRows(Arrays, Blocks + Objects.count());
+  if (Objects.hasResident() ||
+      !Policy::putsOffExamination(Loop.History, Work, Blocks,
+                                  State->readiness()))
+    return false;
+  timeHostRun(Work);
+  return true;
+}
+
 bool Launch::choosesGPU(LaunchRequest &Request) {
+  Loop.History.IsExamined = true;
   Earlier = Loop.Repeatable.find(Arrays, State->Objects);
   bool IsPossible = Earlier || Places.resolve();
   Request.Lookups = Places.uses().size();
@@ -155,8 +177,7 @@ bool Launch::choosesGPU(LaunchRequest &Request) {
   if (!Earlier || Places.resolve()) {
     // The loop's own hand-overs would count as its time, and take more.
     State->Objects.handToHost(Places.uses());
-    Timed = {&Loop.History, Request.Work, Clock::now(),
-             hasArray(VMCC_ARRAY_VERDICT)};
+    timeHostRun(Request.Work);
   }
   return false;
 }
@@ -191,8 +212,7 @@ bool Launch::begin(LaunchRequest Request) {
     return false;
   State->cutLosses();
   bool IsAuto = State->Mode == OffloadMode::Auto;
-  if (IsAuto && !mayTakeTooMuch() &&
-      State->Chooser.waivesExamination(Loop.History, Request.Work))
+  if (IsAuto && staysUnexamined(Request.Work))
     return false;
   // Kernels always round to nearest.
   if (std::fegetround() != FE_TONEAREST || !choosesGPU(Request)) {

@@ -48,13 +48,8 @@ void Memory::publish(Object &O) {
 }
 
 void Memory::addBirths() {
-  std::vector<Birth> Sorted;
-  Newest.drainInto(Sorted);
-  for (; !Births.empty(); Births.erase(Births.begin()))
-    Sorted.push_back(Births.begin()->second);
-  std::ranges::sort(Sorted, {}, [](const Birth &B) { return B.Extent.Begin; });
-  for (auto [Extent, Group] : Sorted)
-    add(Extent, Group);
+  for (auto [Extent, Group] : Unseen.take())
+    replace(Extent, Group);
 }
 
 Object *Memory::findAdded(uintptr_t Begin) {
@@ -64,6 +59,10 @@ Object *Memory::findAdded(uintptr_t Begin) {
 
 Object *Memory::findLastIn(Range Bytes) {
   addBirths();
+  return findLastAddedIn(Bytes);
+}
+
+Object *Memory::findLastAddedIn(Range Bytes) {
   auto It = Objects.lower_bound(Bytes.End);
   if (Bytes.empty() || It == Objects.begin())
     return nullptr;
@@ -72,7 +71,12 @@ Object *Memory::findLastIn(Range Bytes) {
 }
 
 Object &Memory::add(Range Extent, VmccGroup *Group) {
-  while (Object *Dead = findLastIn(Extent))
+  addBirths();
+  return replace(Extent, Group);
+}
+
+Object &Memory::replace(Range Extent, VmccGroup *Group) {
+  while (Object *Dead = findLastAddedIn(Extent))
     remove(*Dead);
   return Objects.emplace(Extent.Begin, Object{Extent, Group}).first->second;
 }

@@ -3,14 +3,13 @@
 #ifndef VMCC_RUNTIME_MEMORY_H
 #define VMCC_RUNTIME_MEMORY_H
 
+#include "Births.h"
 #include "Device.h"
-#include "Nursery.h"
 
 #include <atomic>
 #include <map>
 #include <memory>
 #include <memory_resource>
-#include <unordered_map>
 #include <unordered_set>
 
 namespace vmcc::runtime {
@@ -84,14 +83,11 @@ public:
 
   /// Replaces any object that \p Extent overlaps, whose death went unseen.
   Object &add(Range Extent, VmccGroup *Group);
-  /// The same, but put off until an object is next looked for. Most blocks are
-  /// freed before that, or belong to a program that never launches.
-  void addLater(const Birth &Block) { Births[Block.Extent.Begin] = Block; }
-  /// Undoes an addLater that is still put off. False if there is none.
-  bool cancel(uintptr_t Begin) { return Births.erase(Begin); }
-  /// A quicker way to do the same two things.
-  static inline constinit Nursery Newest{};
-  /// The object at \p Begin, unless that is put off. Otherwise null.
+  /// Blocks that are added when an object is next looked for.
+  Births &unseen() { return Unseen; }
+  /// How many have been added.
+  size_t count() const { return Objects.size(); }
+  /// The object at \p Begin, unless that is still unseen. Otherwise null.
   Object *findAdded(uintptr_t Begin);
   /// Forgets \p O without copying anything back.
   void remove(Object &O);
@@ -127,6 +123,8 @@ public:
 
 private:
   void addBirths();
+  Object *findLastAddedIn(Range Bytes);
+  Object &replace(Range Extent, VmccGroup *Group);
   bool allocate(std::span<const Use> Uses);
   /// Frees the buffers of all other objects. False if none has one.
   bool evictAllBut(std::span<const Use> Uses);
@@ -141,8 +139,7 @@ private:
   std::pmr::map<uintptr_t, Object> Objects{&Records};
   /// The last object found. Rows are looked up in the order of allocation.
   std::pmr::map<uintptr_t, Object>::iterator Hint = Objects.end();
-  /// What addLater has put off.
-  std::pmr::unordered_map<uintptr_t, Birth> Births{&Records};
+  Births Unseen{Records};
   std::unordered_set<Object *> Resident;
   size_t MaxReach = 0;
   uint64_t Generation = 0;

@@ -7,6 +7,7 @@
 #include "vmcc/runtime.h"
 
 #include <atomic>
+#include <optional>
 #include <sys/single_threaded.h>
 
 namespace vmcc::runtime {
@@ -34,17 +35,18 @@ public:
   /// False if the block is not here.
   bool remove(uintptr_t Begin) { return placeOf(Begin).replace(Begin, Empty); }
 
-  /// Moves all blocks to \p Blocks. The caller must hold the lock until it has
-  /// recorded them, for a thread that misses one here goes on to take the lock.
+  // The caller of these two must hold the lock until it has recorded the
+  // blocks, for a thread that misses one here goes on to take the lock.
+
+  /// Empties the place of a block at \p Begin.
+  std::optional<Birth> evict(uintptr_t Begin) { return placeOf(Begin).take(); }
+
   void drainInto(std::vector<Birth> &Blocks) {
-    if (!MayHaveAny.load(std::memory_order_relaxed) ||
-        !MayHaveAny.exchange(false))
-      return;
-    for (Place &P : Places)
-      if (uintptr_t Key = P.Key; Key > Busy && P.replace(Key, Busy)) {
-        Blocks.push_back(P.Block);
-        P.Key.store(Empty, std::memory_order_release);
-      }
+    if (MayHaveAny.load(std::memory_order_relaxed) &&
+        MayHaveAny.exchange(false))
+      for (Place &P : Places)
+        if (std::optional<Birth> Block = P.take())
+          Blocks.push_back(*Block);
   }
 
 private:
@@ -61,6 +63,14 @@ private:
         return false;
       Key.store(New, std::memory_order_relaxed);
       return true;
+    }
+
+    std::optional<Birth> take() {
+      if (uintptr_t Seen = Key; Seen <= Busy || !replace(Seen, Busy))
+        return std::nullopt;
+      Birth Taken = Block;
+      Key.store(Empty, std::memory_order_release);
+      return Taken;
     }
   };
 

@@ -58,6 +58,23 @@ static const VmccArray &getInnerShape(const VmccArray &Shape) {
   return (&Shape)[1];
 }
 
+double vmcc::runtime::countRows(std::span<const VmccArray> Arrays,
+                                size_t Objects) {
+  auto CountSlots = [](VmccRange Slots, int64_t Stride) {
+    return std::max(0.0, double(Slots.End) - double(Slots.Begin)) / Stride;
+  };
+  double Rows = 0;
+  for (const VmccArray &Table : Arrays)
+    if (Table.Flags & VMCC_ARRAY_ROWS) {
+      double Own = CountSlots(Table.Range, Table.Stride);
+      if (Table.Flags & VMCC_ARRAY_TABLES)
+        Own *= CountSlots(Table.RowRange, getInnerShape(Table).Stride);
+      // A range whose ends are not known is as good as endless.
+      Rows += Own < double(UINT32_MAX) ? Own : Objects;
+    }
+  return Rows;
+}
+
 bool Placement::resolveRows(const VmccArray &Shape, uintptr_t FirstSlot,
                             Place &P) {
   if (!P.Target)

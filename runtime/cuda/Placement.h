@@ -15,6 +15,10 @@ inline bool isScratch(const VmccArray &Array) {
          (VMCC_ARRAY_RESULT | VMCC_ARRAY_CLAIMS | VMCC_ARRAY_SCRATCH);
 }
 
+/// About how many tables and rows \p Arrays have, if there are \p Objects in
+/// all.
+double countRows(std::span<const VmccArray> Arrays, size_t Objects);
+
 class Placement {
 public:
   Placement(Memory &Objects, Device &GPU, const VmccLoop &Loop,

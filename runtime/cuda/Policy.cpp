@@ -19,6 +19,7 @@
 
 #include <cmath>
 #include <ctime>
+#include <utility>
 
 using namespace vmcc::runtime;
 
@@ -36,6 +37,11 @@ static constexpr double CopySeconds = 10e-6;
 static constexpr double DrainSeconds = 15e-6;
 /// A call of the runtime that finds nothing to do, or a range that it looks up.
 static constexpr double CallSeconds = 0.1e-6;
+/// To make the record of a block, to find it for the first time, or to give it
+/// device memory; and a number of blocks for which that does not count.
+static constexpr double BlockSeconds = 0.5e-6, FewBlocks = 200;
+/// A copy that is queued behind others.
+static constexpr double QueueSeconds = 3e-6;
 static constexpr double MinSlackSeconds = 2e-3;
 /// For one thread, for all that share a copy, and for finding what changed.
 static constexpr double ThreadBytesPerSecond = 5e9, BusBytesPerSecond = 22e9,
@@ -55,13 +61,18 @@ static double getCopyRate(size_t Bytes) {
 }
 
 Traffic Traffic::estimate(std::span<const Use> Uses) {
-  // The rows of a table travel together.
+  // The rows of a table travel together, if they are equally long.
   constexpr double MaxCopies = 8;
-  size_t Total = 0;
-  for (const Use &U : Uses)
+  size_t Total = 0, Runs = 0, Length = 0;
+  for (const Use &U : Uses) {
     Total += U.Bytes.size();
+    Runs += std::exchange(Length, U.Bytes.size()) != U.Bytes.size();
+  }
   double Rate = getCopyRate(Total);
-  double PerCopy = CopySeconds * std::min(1.0, MaxCopies / Uses.size());
+  double PerCopy =
+      BlockSeconds +
+      std::max(CopySeconds * std::min(1.0, MaxCopies / Uses.size()),
+               QueueSeconds * Runs / Uses.size());
 
   Traffic T;
   for (const Use &U : Uses) {
@@ -147,6 +158,17 @@ bool Policy::waivesExamination(LoopHistory &History, double Work) {
   // So small a loop calls us only because its neighbours are on the device.
   if (Work < VmccMinimumWork)
     Balance -= CallSeconds;
+  return true;
+}
+
+bool Policy::putsOffExamination(LoopHistory &History, double Work,
+                                double Blocks, Readiness CUDA) {
+  // A program that has not needed the GPU so far may never need it.
+  double Share = CUDA == Readiness::Cold ? TolerableLoss : 1;
+  if ((History.UnexaminedWork + Work) * History.SecondsPerOperation * Share >=
+      (Blocks - FewBlocks) * BlockSeconds)
+    return false;
+  History.UnexaminedWork += Work;
   return true;
 }
 
@@ -252,6 +274,7 @@ Choice Policy::choose(const LaunchRequest &Request, LoopHistory &History,
 
   if (IsChosen) {
     ++Launches;
+    History.UnexaminedWork = 0;
     History.LastChosen = {Effort, Overhead};
     Slack = std::max(Slack, 2 * Copies.Whole);
     Balance = std::min(Balance + Gain - Copies.Repeated, Slack);

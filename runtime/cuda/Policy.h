@@ -40,7 +40,7 @@ struct LaunchRequest {
 struct LoopHistory {
   /// The CPU's time for one operation. Optimistic until it has been measured.
   double SecondsPerOperation = 0.1e-9;
-  bool IsMeasured = false;
+  bool IsMeasured = false, IsExamined = false;
   /// What the GPU would have saved, had the data been there.
   double Forgone = 0;
   /// What staying with the data has cost a loop that the CPU runs faster.
@@ -91,6 +91,10 @@ class Policy {
 public:
   /// Whether a run can stay on the CPU without a look at its arrays.
   bool waivesExamination(LoopHistory &History, double Work);
+  /// Whether it should, since a look would meet \p Blocks blocks for the first
+  /// time.
+  static bool putsOffExamination(LoopHistory &History, double Work,
+                                 double Blocks, Readiness CUDA);
   Choice choose(const LaunchRequest &Request, LoopHistory &History,
                 Readiness CUDA);
   /// Counts an examination after which the loop runs on the CPU.

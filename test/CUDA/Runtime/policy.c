@@ -4,6 +4,7 @@
 // RUN: %reference_cc -I%cuda_home/include %s -o %t %cuda_home/libvmccRuntime.a \
 // RUN:   %cuda_home/libvmccEmulator.a %cuda_home/libboost_context.a -lstdc++ -lm
 // RUN: %t | FileCheck %s
+// RUN: %t blocks | FileCheck %s --check-prefix=BLOCKS
 // RUN: env VMCC_INIT=eager %t losses | FileCheck %s --check-prefix=LOSSES
 // RUN: env VMCC_INIT=eager VMCC_EMULATOR_KERNEL_MS=50 %t slow | FileCheck %s --check-prefix=SLOW
 #include <stdio.h>
@@ -67,6 +68,15 @@ int main(int argc, char **argv) {
     time_loop(40, 0.01, 1, 1);
     // CHECK-NEXT: step 4{{$}}
     time_loop(1000, 0.01, 1, 1);
+  } else if (strcmp(argv[1], "blocks") == 0) {
+    // One such run would pay for the start, but to record so many blocks must
+    // not take more than a tenth of the time so far.
+    // BLOCKS: {{^0{2,4}1+$}}
+    for (int block = 0; block < 300000; block++)
+      vmccMalloc(block % 100 + 1, &group);
+    for (int run = 0; run < 9; run++)
+      printf("%d", ask(0.4, 1e6));
+    printf("\n");
   } else if (strcmp(argv[1], "losses") == 0) {
     // The loop gains on each launch, but the host then looks at the group so
     // often that the program loses. The data goes home.
