@@ -18,18 +18,28 @@ using namespace vmcc::offload;
 static constexpr StringLiteral FatalName = "vmcc.bailout.fatal";
 static constexpr StringLiteral ResumableName = "vmcc.bailout";
 
+static bool leadsToFailure(const BasicBlock &From, bool MayEnterCalls = true);
+
 /// Whether \p Call, which does not return, means that the program has failed.
-static bool reportsFailure(const CallBase &Call) {
-  StringRef Name = Call.getCalledOperand()->getName();
-  if (Name.contains("longjmp") || Name == "pthread_exit" || Name == "thrd_exit")
+static bool reportsFailure(const CallBase &Call, bool MayEnter) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee)
     return false;
-  const auto *Status = Name.contains_insensitive("exit") && !Call.arg_empty()
-                           ? dyn_cast<ConstantInt>(Call.getArgOperand(0))
-                           : nullptr;
-  return !Status || !Status->isZero();
+  if (!Callee->isDeclaration())
+    return MayEnter &&
+           leadsToFailure(Callee->getEntryBlock(), /*MayEnterCalls=*/false);
+  if (is_contained({"__assert_fail", "abort", "llvm.trap"}, Callee->getName()))
+    return true;
+  const auto *Status =
+      !Call.arg_empty() &&
+              is_contained({"exit", "_exit", "_Exit", "err", "errx"},
+                           Callee->getName())
+          ? dyn_cast<ConstantInt>(Call.getArgOperand(0))
+          : nullptr;
+  return Status && !Status->isZero();
 }
 
-static bool leadsToFailure(const BasicBlock &From) {
+static bool leadsToFailure(const BasicBlock &From, bool MayEnterCalls) {
   constexpr size_t MaxBlocks = 16;
   SmallSetVector<const BasicBlock *, MaxBlocks> Reached;
   Reached.insert(&From);
@@ -37,7 +47,8 @@ static bool leadsToFailure(const BasicBlock &From) {
     const Instruction *End = Reached[Next]->getTerminator();
     const auto *Last = dyn_cast_or_null<CallBase>(End->getPrevNode());
     if (Next == MaxBlocks || isa<ReturnInst>(End) ||
-        (isa<UnreachableInst>(End) && !(Last && reportsFailure(*Last))))
+        (isa<UnreachableInst>(End) &&
+         !(Last && reportsFailure(*Last, MayEnterCalls))))
       return false;
     Reached.insert_range(successors(End));
   }
@@ -185,16 +196,17 @@ Error offload::checkSafeToRunAhead(const NestModel &Nest) {
   auto MovesWithRoot = [&](const Access &A) {
     return A.Offset.mentions(Nest.symbols().counterOf(Nest.root()));
   };
-  auto MayLoop = [](const Instruction &I) {
+  auto MayLoopOrTrap = [&](const Instruction &I) {
     const auto *Call = dyn_cast<CallBase>(&I);
     const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    return Callee && !Callee->isDeclaration();
+    return (Callee && !Callee->isDeclaration()) ||
+           (I.isIntDivRem() && !Nest.root().isLoopInvariant(I.getOperand(1)));
   };
   if (all_of(Nest.accesses(), IsBounded) &&
       any_of(Nest.accesses(), MovesWithRoot) &&
       all_of(Nest.loops(), [&](Loop *L) { return Space.boundOf(*L); }) &&
       none_of(Nest.root().blocks(),
-              [&](BasicBlock *BB) { return any_of(*BB, MayLoop); }))
+              [&](BasicBlock *BB) { return any_of(*BB, MayLoopOrTrap); }))
     return Error::success();
   return refuse(
       "it can end early, and later iterations may not be safe to run");

@@ -91,6 +91,7 @@ PreservedAnalyses ReorderExtremesPass::run(Function &F,
     if (L->isInnermost() && L->isLoopSimplifyForm() && L->getExitBlock() &&
         L->getExitingBlock() == L->getLoopLatch())
       for (PHINode &Phi : L->getHeader()->phis())
-        reorder(Phi, *L);
+        if (Phi.getType()->isFloatTy() || Phi.getType()->isDoubleTy())
+          reorder(Phi, *L);
   return PreservedAnalyses::none();
 }

@@ -9,6 +9,7 @@
 // CHECK: "find_negative", {{.*}} "launches": 2
 // RUN: %emulate %s -S -o /dev/null --report 2>&1 | FileCheck %s --check-prefix=REPORT
 // REPORT: in follow: {{.*}} later iterations may not be safe to run
+// REPORT: in divide: {{.*}} later iterations may not be safe to run
 // REPORT: in show_progress: {{.*}} calls `fprintf`
 #include "check.h"
 
@@ -54,6 +55,14 @@ APART void follow(int n, const int *index, const double *x, double *y) {
   }
 }
 
+APART void divide(int n, const int *by, double *x) {
+  for (int i = 0; i < n; i++) {
+    if (by[i] < 0)
+      return;
+    x[i] = 1000 / by[i];
+  }
+}
+
 APART void show_progress(int n, double *x) {
   for (int i = 0; i < n; i++) {
     x[i] += 1;
@@ -82,6 +91,8 @@ int main(void) {
   index[0] = 5;
   index[1] = -1;
   follow(n, index, x, y);
+  index[2] = 0;
+  divide(n, index, y);
   show_progress(n, y);
   mix_f64(x, N);
   mix_f64(y, N);

@@ -8,6 +8,10 @@
 // CHECK: "product", {{.*}} "launches": 3
 // CHECK: "scatter", {{.*}} "launches": 3
 // CHECK: "weigh_rows", {{.*}} "launches": 3
+//
+// With no way to save the data, the loops stay on the host.
+// RUN: %offloaded VMCC_EMULATOR_FAIL=cudaMemcpyAsync %t | diff %t.expected -
+//
 // RUN: %emulate %s -o %t.managed --cuda-memory=managed
 //
 // DEFINE: %{fault} =
