@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
@@ -94,13 +95,25 @@ static bool hasOtherEffect(const Instruction &I) {
          (I.mayReadOrWriteMemory() || I.mayHaveSideEffects());
 }
 
+/// Where \p Root ends by its count. LLVM does not rotate a loop whose last
+/// statement is a check, if its body has stepped the counter on the way.
+static BasicBlock *findOwnTest(const Loop &Root, ScalarEvolution &SE) {
+  auto IsCounted = [&](const BasicBlock *BB) {
+    return Root.isLoopExiting(BB) &&
+           !isa<SCEVCouldNotCompute>(SE.getExitCount(&Root, BB));
+  };
+  return !IsCounted(Root.getLoopLatch()) && IsCounted(Root.getHeader())
+             ? Root.getHeader()
+             : Root.getLoopLatch();
+}
+
 /// Adds the rare edge out of \p BB, if any. False if it has one that cannot be
 /// done without.
 static bool addRareEdge(BasicBlock &BB, const Loop &Root,
                         SmallVectorImpl<RareEdge> &Edges) {
   auto *Branch = dyn_cast<BranchInst>(BB.getTerminator());
-  if (!Branch || !Branch->isConditional() || Root.isLoopLatch(&BB))
-    return !Root.isLoopExiting(&BB) || Branch;
+  if (!Branch || !Branch->isConditional())
+    return !Root.isLoopExiting(&BB);
   for (auto [Index, To] : enumerate(successors(&BB))) {
     bool Leaves = !Root.contains(To);
     if (!Leaves && !(To->getSinglePredecessor() && any_of(*To, isWarning)))
@@ -115,8 +128,9 @@ std::optional<SmallVector<RareEdge>>
 offload::findRareEdges(const Loop &Root, const FunctionAnalyses &Analyses) {
   const DominatorTree &DT = Analyses.DT;
   SmallVector<RareEdge> Edges;
+  BasicBlock *OwnTest = findOwnTest(Root, Analyses.SE);
   for (BasicBlock *BB : Root.blocks())
-    if (!addRareEdge(*BB, Root, Edges))
+    if (BB != OwnTest && !addRareEdge(*BB, Root, Edges))
       return std::nullopt;
   auto IsRare = [&](const BasicBlock *BB) {
     return any_of(Edges, [&](const RareEdge &E) {

@@ -5,6 +5,7 @@
 // RUN: %same_as_host
 // RUN: FileCheck %s < %t.json
 // CHECK: "scale", {{.*}} "launches": 3
+// CHECK: "smooth", {{.*}} "launches": 3
 // CHECK: "product", {{.*}} "launches": 3
 // CHECK: "scatter", {{.*}} "launches": 3
 // CHECK: "weigh_rows", {{.*}} "launches": 3
@@ -27,6 +28,8 @@
 // REDEFINE: %{fault} = 4
 // RUN: %{same}
 // REDEFINE: %{fault} = 5
+// RUN: %{same}
+// REDEFINE: %{fault} = 7
 // RUN: %{same}
 // RUN: %offloaded not --crash %t 6 2>&1 | FileCheck %s --check-prefix=ASSERT
 // ASSERT: Assertion `x[i] < 1e30' failed
@@ -74,6 +77,15 @@ APART void scale(int n, double *x) {
     x[i] *= 0.5;
     if (x[i] < -1e9)
       die("too cold", i);
+  }
+}
+
+// The check is all that follows `i + 1`.
+APART void smooth(int n, const double *x, double *y) {
+  for (int i = 1; i < n - 1; i++) {
+    y[i] = 0.5 * (x[i - 1] + x[i + 1]);
+    if (y[i] > 1e12)
+      die("too hot", i);
   }
 }
 
@@ -126,11 +138,14 @@ int main(int argc, char **argv) {
     if (fault == 1 || fault == 6)
       u[50] = u[90] = fault == 1 ? -1e10 : 1e31;
     scale(n * n, u);
+    if (fault == 7)
+      u[77] = 1e20;
+    smooth(n * n, u, v);
     c.rows -= fault == 2;
     product(n, &a, &c);
     to[70] += fault == 3 ? 1 << 28 : 0;
     scatter(n * n, v, to);
-    if (fault >= 4)
+    if (fault == 4 || fault == 5)
       u[5] = 1e10;
     // The check is also made when the rows are empty.
     weigh_rows(n, fault == 5 ? 0 : n, table, u);
