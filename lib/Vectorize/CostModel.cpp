@@ -93,6 +93,9 @@ public:
   double Setup = 0;
   /// What the first strip does before an in-order sum can begin.
   double Filling = 0;
+  /// Where the loads are the slower, what the last strip's sum takes after
+  /// them.
+  double Draining = 0;
   double AccessShare = 1;
 
 private:
@@ -163,10 +166,15 @@ void CostModel::StripCost::addRecurrence(const Recurrence &R) {
     // Several terms are interleaved through memory.
     double Terms = count_if(R.Chain, IsaPred<BinaryOperator>);
     occupy(Unit::Memory, Terms > 1 ? 2 * Terms : 0);
-    // The other units go on meanwhile, except before the first strip.
-    Filling += Busy[unsigned(Unit::Memory)];
+
     Unit Adder = R.Operation == RecurKind::FMul ? Unit::Multiply : Unit::Add;
-    Busy[unsigned(Adder)] += Terms * Length * Target.startup(Adder);
+    double Adding = Terms * Length * Target.startup(Adder);
+    Busy[unsigned(Adder)] += Adding;
+    // The other units go on meanwhile, except at one end of the loop.
+    if (Busy[unsigned(Unit::Memory)] > Adding)
+      Draining += Adding;
+    else
+      Filling += Busy[unsigned(Unit::Memory)];
     return;
   }
   // The next strip waits for the last lane.
@@ -191,7 +199,8 @@ void CostModel::StripCost::addRecurrence(const Recurrence &R) {
   if (IsCounter || R.Step)
     return;
   if (R.hasConstantLinks()) {
-    Setup += Chime;
+    // Its second table.
+    Setup += double(Target.MVL) / Target.Lanes + Target.StartupLoad;
     Path += Chime;
     occupy(Unit::Multiply, 1);
     return occupy(R.Value.Current->getType()->isIntegerTy() ? Unit::Integer
@@ -327,7 +336,7 @@ double CostModel::strips(const StripPlan &Plan, double AccessShare) const {
     Strip.add(S);
   // Of several strips the first is the short one.
   return Target.LoopOverhead + CyclesPerCheck * Plan.Checks.all().size() +
-         Strip.Setup + Strip.Filling / std::min(Strips, 2.0) +
+         Strip.Setup + Strip.Filling / std::min(Strips, 2.0) + Strip.Draining +
          Strips * Strip.cycles();
 }
 

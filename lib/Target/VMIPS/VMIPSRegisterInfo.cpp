@@ -1,8 +1,9 @@
-// Reserved and saved registers, and the addresses of stack slots.
+// Reserved, saved and preferred registers, and the addresses of stack slots.
 
 #include "VMIPSRegisterInfo.h"
 
 #include "VMIPSSubtarget.h"
+#include "VMIPSVectorInstr.h"
 
 #define GET_REGINFO_TARGET_DESC
 #include "VMIPSGenRegisterInfo.inc"
@@ -57,4 +58,23 @@ const TargetRegisterClass *
 VMIPSRegisterInfo::getLargestLegalSuperClass(const TargetRegisterClass *RC,
                                              const MachineFunction &) const {
   return VMIPS::VRRegClass.hasSubClass(RC) ? &VMIPS::VRRegClass : RC;
+}
+
+/// An in-order sum holds its vector for several chimes. In the register that is
+/// used last, it does not hold up the next strip's first load.
+bool VMIPSRegisterInfo::getRegAllocationHints(
+    Register Virtual, ArrayRef<MCPhysReg> Order,
+    SmallVectorImpl<MCPhysReg> &Hints, const MachineFunction &MF,
+    const VirtRegMap *VRM, const LiveRegMatrix *Matrix) const {
+  TargetRegisterInfo::getRegAllocationHints(Virtual, Order, Hints, MF, VRM,
+                                            Matrix);
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  auto IsSerial = [](const MachineInstr &User) {
+    const vmcc::vmips::InstructionInfo *Row = VMIPS::getRow(User);
+    return Row && Row->IsSerial;
+  };
+  if (Hints.empty() && VMIPS::isVectorRegister(Virtual, MRI) &&
+      any_of(MRI.use_nodbg_instructions(Virtual), IsSerial))
+    append_range(Hints, reverse(Order));
+  return false;
 }

@@ -33,6 +33,11 @@ public:
   bool eliminateFrameIndex(MachineBasicBlock::iterator MI, int SPAdjustment,
                            unsigned SlotOperand, RegScavenger *) const override;
 
+  bool getRegAllocationHints(Register Virtual, ArrayRef<MCPhysReg> Order,
+                             SmallVectorImpl<MCPhysReg> &Hints,
+                             const MachineFunction &MF, const VirtRegMap *VRM,
+                             const LiveRegMatrix *Matrix) const override;
+
   const TargetRegisterClass *getPointerRegClass(unsigned) const override {
     return &VMIPS::GPRRegClass;
   }
