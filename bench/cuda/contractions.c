@@ -59,6 +59,28 @@ static void run_tiled(void) {
   check_product64(a, b, c);
 }
 
+APART void tables(int n, double **a, double **b, double **c) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      c[i][j] = 0;
+      for (int k = 0; k < n; k++)
+        c[i][j] += a[i][k] * b[k][j];
+    }
+}
+
+static void run_tables(void) {
+  double *a = doubles(ORDER * ORDER, 1), *b = doubles(ORDER * ORDER, 2);
+  double *c = doubles(ORDER * ORDER, 3);
+  static double *of_a[ORDER], *of_b[ORDER], *of_c[ORDER];
+  for (int i = 0; i < ORDER; i++) {
+    of_a[i] = a + i * ORDER;
+    of_b[i] = b + i * ORDER;
+    of_c[i] = c + i * ORDER;
+  }
+  TIME(FEW_RUNS, tables(order, of_a, of_b, of_c));
+  check_product64(a, b, c);
+}
+
 struct Matrix {
   int width, height;
   float *elements;
@@ -98,6 +120,7 @@ int main(int argc, char **argv) {
   RUN_IF_NAMED(triangle);
   RUN_IF_NAMED(min_plus);
   RUN_IF_NAMED(tiled);
+  RUN_IF_NAMED(tables);
   RUN_IF_NAMED(structs);
   fprintf(stderr, "usage: contractions NAME\n");
   return 2;

@@ -60,6 +60,7 @@ PROGRAMS = {
         Row("Matrix product, f64", "product64", "cublas64", 1, "fast"),
         Row("Matrix product, f32", "product32", "cublas32", 1, "fast"),
         Row("Through structs, f32", "structs", "cublas32", 1, "fast"),
+        Row("Through row pointers, f64", "tables", "cublas64", 1, "fast"),
         Row("Without cuBLAS, f64", "product64", "cublas64", 1, "fast", "never"),
         Row("Without cuBLAS, f32", "product32", "cublas32", 1, "fast", "never"),
     ],

@@ -137,7 +137,8 @@ OffloadResult CUDAToolChain::offload(Module &M, bool IsLinking,
   if (!S.Opts.Vectorize)
     addRuntimeStartUp(M);
   optimizeForHost(M, getTarget(), S, [&](ModulePassManager &Passes) {
-    Passes.addPass(OffloadPass(Options, canonicalizeLoops(), S.Report, Result));
+    Passes.addPass(OffloadPass(Options, canonicalizeLoops(RowLoads::Keep),
+                               S.Report, Result));
     Passes.addPass(createModuleToFunctionPassAdaptor(ReorderExtremesPass()));
     if (IsLinking)
       Passes.addPass(CloneForWideVectorsPass(Result.Device));

@@ -176,7 +176,7 @@ static void addPassesBeforeOffload(ModulePassManager &Passes,
     Inlined.addPass(
         createModuleToFunctionPassAdaptor(PromoteAccumulatorsPass()));
   });
-  addCanonicalizationPasses(Passes, Builder);
+  addCanonicalizationPasses(Passes, Builder, RowLoads::Keep);
   Passes.addPass(createModuleToFunctionPassAdaptor(HoistVariableArraysPass()));
 }
 

@@ -97,7 +97,7 @@ static FunctionPassManager simplifyScalars() {
   return FPM;
 }
 
-FunctionPassManager vmcc::canonicalizeLoops() {
+FunctionPassManager vmcc::canonicalizeLoops(RowLoads Rows) {
   // Rotation would copy a load of the loop's bound and make a phi of the two,
   // so that load leaves first. Others can only once the loop is known to run.
   LoopPassManager LPM;
@@ -111,7 +111,7 @@ FunctionPassManager vmcc::canonicalizeLoops() {
   FPM.addPass(SimplifyCFGPass());
   FPM.addPass(
       createFunctionToLoopPassAdaptor(std::move(LPM), /*UseMemorySSA=*/true));
-  FPM.addPass(HoistGuardedLoadsPass());
+  FPM.addPass(HoistGuardedLoadsPass(Rows));
   FPM.addPass(SROAPass(SROAOptions::ModifyCFG));
   // Once the test of `j = i + 1` is one with that of the next `i`, SimplifyCFG
   // would make the inner loop's guard an exit from the outer loop.
@@ -127,7 +127,8 @@ FunctionPassManager vmcc::canonicalizeLoops() {
   return FPM;
 }
 
-void vmcc::addCanonicalizationPasses(ModulePassManager &MPM, PassBuilder &PB) {
+void vmcc::addCanonicalizationPasses(ModulePassManager &MPM, PassBuilder &PB,
+                                     RowLoads Rows) {
   MPM.addPass(InferFunctionAttrsPass());
   MPM.addPass(DescribeComplexHelpersPass());
 
@@ -160,5 +161,5 @@ void vmcc::addCanonicalizationPasses(ModulePassManager &MPM, PassBuilder &PB) {
   MPM.addPass(RequireAnalysisPass<GlobalsAA, Module>());
   MPM.addPass(
       createModuleToFunctionPassAdaptor(InvalidateAnalysisPass<AAManager>()));
-  MPM.addPass(createModuleToFunctionPassAdaptor(canonicalizeLoops()));
+  MPM.addPass(createModuleToFunctionPassAdaptor(canonicalizeLoops(Rows)));
 }

@@ -33,9 +33,9 @@ struct Guard {
 
 class GuardedLoadHoister {
 public:
-  GuardedLoadHoister(Function &F, FunctionAnalysisManager &FAM)
+  GuardedLoadHoister(Function &F, FunctionAnalysisManager &FAM, RowLoads Rows)
       : LI(FAM.getResult<LoopAnalysis>(F)), AA(FAM.getResult<AAManager>(F)),
-        DT(FAM.getResult<DominatorTreeAnalysis>(F)) {}
+        DT(FAM.getResult<DominatorTreeAnalysis>(F)), Rows(Rows) {}
 
   bool run() {
     // Outer loops first, so that each load moves once, as far as it can.
@@ -54,6 +54,7 @@ private:
   LoopInfo &LI;
   AAResults &AA;
   DominatorTree &DT;
+  RowLoads Rows;
   bool Changed = false;
 };
 
@@ -156,17 +157,23 @@ void GuardedLoadHoister::hoistFrom(Loop &L) {
   if (Writers.size() > MaxWriters || L.getNumBlocks() > MaxBlocks)
     return;
 
+  auto IsKept = [&](LoadInst *Load) {
+    return Rows == RowLoads::Keep && Load->getType()->isPointerTy() &&
+           !L.isOutermost() &&
+           !L.getParentLoop()->isLoopInvariant(Load->getPointerOperand());
+  };
   for (LoadInst *Load : Loads)
     if (L.makeLoopInvariant(Load->getPointerOperand(), Changed) &&
         !mayBeOverwritten(*Load, Writers))
-      if (auto Guards = findGuards(Load->getParent(), L))
+      if (auto Guards = findGuards(Load->getParent(), L);
+          Guards && (Guards->empty() || !IsKept(Load)))
         hoist(*Load, *Guards, L);
 }
 
 PreservedAnalyses HoistGuardedLoadsPass::run(Function &F,
                                              FunctionAnalysisManager &FAM) {
   if (FAM.getResult<LoopAnalysis>(F).empty() ||
-      !GuardedLoadHoister(F, FAM).run())
+      !GuardedLoadHoister(F, FAM, Rows).run())
     return PreservedAnalyses::all();
   return PreservedAnalyses::none();
 }

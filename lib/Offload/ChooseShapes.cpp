@@ -34,9 +34,11 @@ SmallVector<Function *> KernelShapes::pieces() const {
     append_values(All, C->Find, C->Start, C->Columns.Load, C->Rows.Load,
                   C->Advance, C->Finish);
   if (const auto &P = AsProduct)
-    append_values(All, P->Find, P->Columns.Locate, P->Rows.Locate, P->Finish);
+    append_values(All, P->Find, P->Columns.Locate, P->Rows.Locate,
+                  P->Columns.Load, P->Rows.Load, P->Finish);
   if (AsTransposition)
-    append_values(All, AsTransposition->Fetch, AsTransposition->Finish);
+    append_values(All, AsTransposition->Fetch, AsTransposition->Finish,
+                  AsTransposition->Deliver);
   if (AsPacks) {
     append_values(All, AsPacks->Run, AsPacks->Probe);
     for (const Packs::Stream &S : AsPacks->Streams)
@@ -178,10 +180,12 @@ static void chooseForLoop(const InnerLoop &Inner, KernelShapes &Shapes) {
 
 static bool transposes(const Launcher &Owner, const Kernel &K) {
   Subscripts Addresses;
+  MutableArrayRef Counters(K.Body->getArg(Owner.Parameters.size()),
+                           K.Axes.size());
   return K.Axes.size() == 2 &&
          any_of(instructions(*K.Body), [&](Instruction &I) {
            return isa<LoadInst, StoreInst>(I) &&
-                  findTransposedAxis(K, Owner.Parameters.size(), I, Addresses);
+                  findTransposedAxis(I, Counters, K.axisAlong('x'), Addresses);
          });
 }
 

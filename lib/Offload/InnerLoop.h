@@ -70,6 +70,9 @@ public:
   /// Pieces that say what the loop begins with, and that go on from its end.
   llvm::Function *makeStart() const;
   llvm::Function *makeFinish() const;
+  /// A piece that makes \p Operands, which need no phi but the step, and stores
+  /// them through its pointers.
+  llvm::Function *makeLoad(llvm::ArrayRef<llvm::Instruction *> Operands) const;
   /// Cuts \p P down to what leads to the loop, which it takes for granted.
   void keepWayToLoop(Piece &P) const;
   /// Makes \p P return in place of the loop. The result is that return.

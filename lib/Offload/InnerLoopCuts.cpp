@@ -50,6 +50,19 @@ Function *InnerLoop::makeFinish() const {
   return P->release();
 }
 
+Function *InnerLoop::makeLoad(ArrayRef<Instruction *> Operands) const {
+  std::unique_ptr<Piece> P = copy(1, Operands.size());
+  P->copyOf(Step)->replaceAllUsesWith(P->own(0));
+  IRBuilder<> B(P->startAfresh());
+  for (auto [Index, Operand] : enumerate(Operands)) {
+    Value *Copy = P->hoist(P->copyOf(Operand));
+    Copy->setName("");
+    B.CreateStore(Copy, P->own(1 + Index));
+  }
+  P->simplify();
+  return P->release();
+}
+
 void InnerLoop::keepWayToLoop(Piece &P) const {
   P.eraseEffects();
   auto Leads = [&](BasicBlock *BB) {

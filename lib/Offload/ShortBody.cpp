@@ -76,23 +76,21 @@ std::unique_ptr<Piece> ShortBody::copy(size_t Pointers) const {
   return std::make_unique<Piece>(Whole.code(), Own, FAM);
 }
 
-std::optional<unsigned> offload::findTransposedAxis(const Kernel &K,
-                                                    size_t Parameters,
-                                                    Instruction &Access,
-                                                    Subscripts &Addresses) {
+std::optional<unsigned>
+offload::findTransposedAxis(Instruction &Access,
+                            MutableArrayRef<Argument> Counters, unsigned Across,
+                            Subscripts &Addresses) {
   Type *T = getLoadStoreType(&Access);
   int64_t Size = Access.getDataLayout().getTypeStoreSize(T);
   auto StrideAlong = [&](unsigned Axis) {
     return std::abs(
-        Addresses
-            .strideOf(getLoadStorePointerOperand(&Access),
-                      Access.getFunction()->getArg(Parameters + Axis))
+        Addresses.strideOf(getLoadStorePointerOperand(&Access), &Counters[Axis])
             .value_or(INT64_MAX));
   };
-  if (T->isPointerTy() || StrideAlong(K.axisAlong('x')) <= SectorBytes)
+  if (T->isPointerTy() || StrideAlong(Across) <= SectorBytes)
     return std::nullopt;
   // The members of a small struct count as adjacent too.
-  for (unsigned Axis = 0; Axis < K.Axes.size(); ++Axis)
+  for (unsigned Axis = 0; Axis < Counters.size(); ++Axis)
     if (int64_t Stride = StrideAlong(Axis); Stride && Stride <= 4 * Size)
       return Axis;
   return std::nullopt;

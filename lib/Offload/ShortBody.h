@@ -19,8 +19,8 @@ public:
   ShortBody(const Launcher &Owner, const Kernel &K,
             llvm::FunctionAnalysisManager &FAM);
 
-  llvm::Value *counterOf(unsigned Axis) const {
-    return Whole.code().getArg(Owner.Parameters.size() + Axis);
+  llvm::MutableArrayRef<llvm::Argument> counters() const {
+    return {Whole.code().getArg(Owner.Parameters.size()), K.Axes.size()};
   }
   bool alwaysRuns(const llvm::Instruction &I) const;
   /// Whether it has no loop left, and no private array.
@@ -37,10 +37,11 @@ public:
   llvm::SmallVector<llvm::Instruction *> Accesses;
 };
 
-/// An axis along which \p Access is adjacent, if a warp's are not.
-std::optional<unsigned> findTransposedAxis(const Kernel &K, size_t Parameters,
-                                           llvm::Instruction &Access,
-                                           Subscripts &Addresses);
+/// An axis along which \p Access is adjacent, if it is not along \p Across.
+std::optional<unsigned>
+findTransposedAxis(llvm::Instruction &Access,
+                   llvm::MutableArrayRef<llvm::Argument> Counters,
+                   unsigned Across, Subscripts &Addresses);
 
 /// Each finds nothing if the body does not suit it.
 std::optional<Packs> splitForPacks(const ShortBody &Body);

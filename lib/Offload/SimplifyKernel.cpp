@@ -9,6 +9,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -48,6 +49,22 @@ static void removeFreezes(Function &F) {
       I.replaceAllUsesWith(I.getOperand(0));
       I.eraseFromParent();
     }
+}
+
+/// Shows the sum in an `fma` that may be reordered. The printer fuses it again.
+static void splitFusedSums(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (!Call || Call->getIntrinsicID() != Intrinsic::fma ||
+        !I.hasAllowReassoc() || !I.hasAllowContract())
+      continue;
+    IRBuilder<> B(&I);
+    Value *Product = B.CreateFMulFMF(I.getOperand(0), I.getOperand(1), &I);
+    Value *Sum = B.CreateFAddFMF(Product, I.getOperand(2), &I);
+    Sum->takeName(&I);
+    I.replaceAllUsesWith(Sum);
+    I.eraseFromParent();
+  }
 }
 
 /// `noalias` says nothing of the rows behind a table, so each table's get a
@@ -190,6 +207,7 @@ void offload::simplifyKernel(Function &F, FunctionAnalysisManager &FAM) {
     if (A.getType()->isPointerTy())
       A.addAttr(Attribute::NoAlias);
   removeFreezes(F);
+  splitFusedSums(F);
   separateRows(F);
   FAM.invalidate(F, PreservedAnalyses::none());
 

@@ -108,17 +108,9 @@ bool Splitter::isAlongSteps(unsigned Axis) const {
 }
 
 void Splitter::makeSide(Contraction::Side &Side, const Values &Operands) const {
-  std::unique_ptr<Piece> P = Inner.copy(1, Operands.size());
-  P->copyOf(Inner.Step)->replaceAllUsesWith(P->own(0));
-  IRBuilder<> B(P->startAfresh());
-  for (auto [Index, Operand] : enumerate(Operands)) {
+  for (Instruction *Operand : Operands)
     Side.Operands.push_back({Inner.nameOf(*Operand), Operand->getType()});
-    Value *Copy = P->hoist(P->copyOf(Operand));
-    Copy->setName("");
-    B.CreateStore(Copy, P->own(1 + Index));
-  }
-  P->simplify();
-  Side.Load = P->release();
+  Side.Load = Inner.makeLoad(Operands.getArrayRef());
   Side.IsAlongSteps = isAlongSteps(Side.Axis);
 }
 

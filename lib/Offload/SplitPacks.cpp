@@ -72,7 +72,7 @@ struct StreamAccesses {
 class Packer {
 public:
   explicit Packer(const ShortBody &Body)
-      : Body(Body), X(Body.counterOf(Body.K.axisAlong('x'))) {}
+      : Body(Body), X(&Body.counters()[Body.K.axisAlong('x')]) {}
   std::optional<Packs> run();
 
 private:

@@ -9,6 +9,8 @@
 //                                          c[i][j] = fmax(sum, 0);
 //
 // The launcher finds the matrices' strides by computing some of the addresses.
+// Factors that lie in no matrix, as behind a table of rows, are copied into
+// one.
 
 #include "InnerLoop.h"
 
@@ -42,10 +44,15 @@ static bool isAffine(const InnerLoop &Inner, Value *V, unsigned Depth = 12) {
          });
 }
 
-static bool isMatrix(const InnerLoop &Inner, LoadInst &Load, unsigned Axis) {
+/// Whether each line along \p Axis has its own \p Load for each step.
+static bool isFactorOf(const InnerLoop &Inner, LoadInst &Load, unsigned Axis) {
+  return Inner.dependenceOf(&Load) ==
+         (InnerLoop::onAxis(Axis) | InnerLoop::OnStep | InnerLoop::OnMemory);
+}
+
+static bool isMatrix(const InnerLoop &Inner, LoadInst &Load) {
   Value *Address = Load.getPointerOperand();
-  return Inner.dependenceOf(Address) ==
-             (InnerLoop::onAxis(Axis) | InnerLoop::OnStep) &&
+  return !(Inner.dependenceOf(Address) & InnerLoop::OnMemory) &&
          isa<Argument>(getUnderlyingObject(Address, 0)) &&
          isAffine(Inner, Address);
 }
@@ -102,6 +109,13 @@ static Product::Matrix makeMatrix(const InnerLoop &Inner, LoadInst &Load,
   return {Axis, cast<Argument>(Address)->getArgNo(), P->release()};
 }
 
+static Product::Matrix makeGathered(const InnerLoop &Inner, LoadInst &Load,
+                                    unsigned Axis) {
+  return {.Axis = Axis,
+          .Load = Inner.makeLoad(&Load),
+          .IsAlongSteps = Inner.isAdjacentAlong(Load, Inner.Step)};
+}
+
 /// One step of the loop, on the product in place of the two elements.
 static Function *makeFinish(const InnerLoop &Inner, LoadInst &First,
                             LoadInst &Second) {
@@ -119,9 +133,9 @@ std::optional<Product> offload::splitProduct(const InnerLoop &Inner) {
   if (Inner.K.Axes.size() != 2 || Loads.empty())
     return std::nullopt;
   unsigned X = Inner.K.axisAlong('x'), Y = Inner.K.axisAlong('y');
-  if (!isMatrix(Inner, *Loads[0], X))
+  if (!isFactorOf(Inner, *Loads[0], X))
     std::swap(Loads[0], Loads[1]);
-  if (!isMatrix(Inner, *Loads[0], X) || !isMatrix(Inner, *Loads[1], Y))
+  if (!isFactorOf(Inner, *Loads[0], X) || !isFactorOf(Inner, *Loads[1], Y))
     return std::nullopt;
 
   // cuBLAS reads both matrices whole, so all points must take the same steps.
@@ -133,7 +147,10 @@ std::optional<Product> offload::splitProduct(const InnerLoop &Inner) {
   };
   if (!Find->onlyComputes() || IsUsed(X) || IsUsed(Y))
     return std::nullopt;
-  return Product{makeMatrix(Inner, *Loads[0], X),
-                 makeMatrix(Inner, *Loads[1], Y), Loads[0]->getType(),
-                 Find->release(), makeFinish(Inner, *Loads[0], *Loads[1])};
+  auto *Make = isMatrix(Inner, *Loads[0]) && isMatrix(Inner, *Loads[1])
+                   ? makeMatrix
+                   : makeGathered;
+  return Product{Make(Inner, *Loads[0], X), Make(Inner, *Loads[1], Y),
+                 Loads[0]->getType(), Find->release(),
+                 makeFinish(Inner, *Loads[0], *Loads[1])};
 }

@@ -137,21 +137,44 @@ static double estimateGain(double Points, double Steps, uint32_t ElementSize) {
          2 * Points * ElementSize / BytesPerSecond - CallSeconds;
 }
 
+// The launch holds the runtime's lock.
+static constinit Multiplier Library;
+
+/// Starts the library if that is due. \p Copied counts the elements that must
+/// be copied for it.
+static bool isWorthIt(double Points, double Steps, uint32_t ElementSize,
+                      double Copied = 0) {
+  Runtime &State = getLaunchingRuntime();
+  bool IsUrgent =
+      State.Mode == OffloadMode::Always && Points * Steps >= LargeSteps;
+  double Gain = estimateGain(Points, Steps, ElementSize) -
+                2 * Copied * ElementSize / BytesPerSecond;
+  return Library.isReady(State.LibraryMode, Gain, IsUrgent);
+}
+
+void *vmccAllocateFactors(int64_t Columns, int64_t Rows, int64_t Steps,
+                          uint32_t ElementSize) {
+  if (std::max({Columns, Rows, Steps}) > INT_MAX / 8)
+    return nullptr;
+  int64_t Count = (Columns + Rows) * Steps;
+  if (!isWorthIt(double(Columns) * Rows, Steps, ElementSize, Count))
+    return nullptr;
+  // A launch has one workspace, and the product will take its start.
+  constexpr int64_t Alignment = 256;
+  int64_t Taken = (Columns * Rows * ElementSize / Alignment + 1) * Alignment;
+  auto *Room =
+      static_cast<char *>(allocateForLaunch(Taken + Count * ElementSize));
+  return Room ? Room + Taken : nullptr;
+}
+
 const void *vmccMultiply(VmccMatrix OfColumns, VmccMatrix OfRows, int64_t Steps,
                          uint32_t ElementSize) {
-  // The launch holds the runtime's lock.
-  static Multiplier Library;
   std::optional<Operand> A = describe(OfColumns.Lines, OfColumns.LineStride,
                                       Steps, OfColumns.StepStride);
   std::optional<Operand> B =
       describe(Steps, OfRows.StepStride, OfRows.Lines, OfRows.LineStride);
-  double Points = double(OfColumns.Lines) * OfRows.Lines;
-  Runtime &State = getLaunchingRuntime();
-  bool IsUrgent =
-      State.Mode == OffloadMode::Always && Points * Steps >= LargeSteps;
   if (!A || !B ||
-      !Library.isReady(State.LibraryMode,
-                       estimateGain(Points, Steps, ElementSize), IsUrgent))
+      !isWorthIt(double(OfColumns.Lines) * OfRows.Lines, Steps, ElementSize))
     return nullptr;
   void *Result =
       allocateForLaunch(OfColumns.Lines * OfRows.Lines * ElementSize);
@@ -159,6 +182,7 @@ const void *vmccMultiply(VmccMatrix OfColumns, VmccMatrix OfRows, int64_t Steps,
                                    : &Multiplier::multiply<double>;
   if (!Result)
     return nullptr;
+  Runtime &State = getLaunchingRuntime();
   if (!(Library.*Multiply)(OfColumns, *A, OfRows, *B, Steps, Result)) {
     State.LibraryMode = OffloadMode::Never;
     return nullptr;

@@ -45,7 +45,8 @@ struct OffloadAndPrintPass : PassInfoMixin<OffloadAndPrintPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
     OffloadResult Result;
     PreservedAnalyses Kept =
-        OffloadPass({}, canonicalizeLoops(), TheReport, Result).run(M, MAM);
+        OffloadPass({}, canonicalizeLoops(RowLoads::Keep), TheReport, Result)
+            .run(M, MAM);
     errs() << *Result.Device.Code;
     return Kept;
   }

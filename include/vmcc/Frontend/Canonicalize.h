@@ -11,12 +11,17 @@ class PassBuilder;
 
 namespace vmcc {
 
+/// Whether `a[i]` in `a[i][k]` may leave the loops inside that over `i` under a
+/// condition. A GPU's kernels need to see that it is a row of a table.
+enum class RowLoads : uint8_t { Hoist, Keep };
+
 /// Leaves small functions inlined, scalars in registers, invariants hoisted,
 /// and loops rotated, in LoopSimplify and LCSSA form.
 void addCanonicalizationPasses(llvm::ModulePassManager &MPM,
-                               llvm::PassBuilder &PB);
+                               llvm::PassBuilder &PB,
+                               RowLoads Rows = RowLoads::Hoist);
 /// The last of those passes, for loops that have been changed since.
-llvm::FunctionPassManager canonicalizeLoops();
+llvm::FunctionPassManager canonicalizeLoops(RowLoads Rows);
 
 /// Keeps a plain division by zero from being optimized away. It needs scalars
 /// in registers, and constants not yet propagated.
@@ -27,8 +32,12 @@ struct KeepZeroDivisorsPass : llvm::PassInfoMixin<KeepZeroDivisorsPass> {
 /// Hoists invariant loads that run only under invariant conditions, taking the
 /// conditions along.
 struct HoistGuardedLoadsPass : llvm::PassInfoMixin<HoistGuardedLoadsPass> {
+  explicit HoistGuardedLoadsPass(RowLoads Rows = RowLoads::Hoist)
+      : Rows(Rows) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
+
+  RowLoads Rows;
 };
 
 /// Turns a small memcpy, memmove or memset in a loop into loads and stores.

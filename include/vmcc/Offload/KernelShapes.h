@@ -116,6 +116,9 @@ struct Product {
     unsigned Parameter = 0;
     /// (step, a pointer to the element's offset in bytes)
     llvm::Function *Locate = nullptr;
+    /// In its place, if the factors must be gathered: (step, a pointer to one)
+    llvm::Function *Load = nullptr;
+    bool IsAlongSteps = false;
   };
 
   Matrix Columns, Rows;
@@ -159,13 +162,15 @@ struct Packs {
   llvm::Function *Probe = nullptr;
 };
 
-/// Some loads are adjacent along another axis than x, and pass through shared
-/// memory. See transposition.cuh.
+/// Some accesses are adjacent along another axis than the rest, and pass
+/// through shared memory. See transposition.cuh.
 struct Transposition {
-  unsigned Axis;
+  /// The axis along which the others are adjacent, and theirs.
+  unsigned Across, Down;
+  /// What they load, and then what they store.
   VariableList Operands = {};
-  /// (Operands)
-  llvm::Function *Fetch = nullptr, *Finish = nullptr;
+  /// (Operands). Deliver makes the stores, and is null if there are none.
+  llvm::Function *Fetch = nullptr, *Finish = nullptr, *Deliver = nullptr;
 };
 
 /// A product may come with a contraction, and teams with a relay. Otherwise

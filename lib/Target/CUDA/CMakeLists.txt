@@ -11,6 +11,7 @@ vmcc_add_library(vmccCUDAPrinter
   PointShapes.cpp
   Prepare.cpp
   Printer.cpp
+  Products.cpp
   Signs.cpp
   Statement.cpp
   Steps.cpp

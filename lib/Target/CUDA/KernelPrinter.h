@@ -1,5 +1,5 @@
 // Prints one kernel. Kernels.cpp has what all shapes share, and the plain one;
-// PointShapes.cpp and KernelShapes.cpp have the others.
+// PointShapes.cpp, KernelShapes.cpp and Products.cpp have the others.
 
 #ifndef VMCC_LIB_TARGET_CUDA_KERNELPRINTER_H
 #define VMCC_LIB_TARGET_CUDA_KERNELPRINTER_H
@@ -70,6 +70,10 @@ private:
   const CType &getElement(const offload::Packs::Stream &S);
   std::string makeStream(const offload::Packs::Stream &S,
                          llvm::StringRef Address);
+
+  /// Each returns the call that gives the product.
+  std::string printMultiplication(const offload::Product &Parts);
+  std::string printGathering(const offload::Product &Parts);
 
   /// Prints nothing for a kernel that they would not help.
   bool printRegisterTiles();

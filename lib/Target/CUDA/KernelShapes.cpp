@@ -205,45 +205,6 @@ void KernelPrinter::printContraction(const Contraction &Parts) {
                  Tiles));
 }
 
-void KernelPrinter::printProduct(const Product &Parts) {
-  std::string Multiply = claimGlobal("_multiply"),
-              Finish = claimGlobal("_finish"), Made = claimOwn("d_product");
-  NameTable Outside = Inner.Names;
-  std::string Step = Inner.Names.claim("tk"),
-              Offset = Inner.Names.claim("offset"),
-              All = Inner.Names.claim("products"),
-              Own = Inner.Names.claim("product");
-  StringRef Type = getTypeName(*Parts.Element);
-  std::string Width = Launcher.countOf(K.Axes[Parts.Columns.Axis]);
-  auto Describe = [&](const Product::Matrix &M) {
-    return Launcher.Bindings[M.Parameter].Name + ", " +
-           makeLambda(
-               {"long " + Counters[M.Axis], "long " + Step, "long &" + Offset},
-               *M.Locate, {{Step}, {.Name = Offset, .IsTotal = true}});
-  };
-  OS << formatv(
-      "// Has cuBLAS do the inner loop, if that pays. Null if not.\n"
-      "static const {0} *{1}({2}) {{\nreturn vmcc::multiply<{0}>({3}, {4},"
-      "{5});\n}\n\n",
-      Type, Multiply, join(Declarations, ", "), Width,
-      Launcher.countOf(K.Axes[Parts.Rows.Axis]),
-      annotate({{"The steps of the inner loop.", makeFind(*Parts.Find, {})},
-                {"Where the columns' factors are.", Describe(Parts.Columns)},
-                {"Where the rows' are.", Describe(Parts.Rows)}}));
-
-  OS << "// The rest of the work, once cuBLAS has done that.\n";
-  printHead(Finish, formatv("const {0} *__restrict__ {1}", Type, All).str());
-  OS << makeGridLoop(Parts.Rows.Axis) << makeGridLoop(Parts.Columns.Axis)
-     << formatv("{{\n{0} {1} = {2}[{3} * {4} + {5}];\n{6}}\n}\n\n", Type, Own,
-                All, Counters[Parts.Rows.Axis], Width,
-                Counters[Parts.Columns.Axis],
-                printPiece(*Parts.Finish, {{Own}}));
-  Inner.Names = Outside;
-  Text.Launch +=
-      formatv("if (const {0} *{1} = {2}({3}))\n{4}else ", Type, Made, Multiply,
-              join(Arguments, ", "), makeLaunch(Finish, Shape, Made));
-}
-
 void KernelPrinter::printRelay(const Relay &Parts) {
   std::string SumsType = claimGlobal("_sums"),
               TermsType = claimGlobal("_terms"),

@@ -98,25 +98,29 @@ void KernelPrinter::printTransposition(const Transposition &Parts) {
   std::string Type = claimGlobal("_operands"), Tiled = claimGlobal("_tiled");
   std::string Tiles = claimOwn("tiles");
   NameTable Outside = Inner.Names;
-  std::string Fetched = Inner.Names.claim("fetched");
-  unsigned Across = K.axisAlong('x');
-  std::string X = "long " + Counters[Across],
-              Y = "long " + Counters[Parts.Axis];
-  std::string Counts = Launcher.countOf(K.Axes[Across]) + ", " +
-                       Launcher.countOf(K.Axes[Parts.Axis]);
-  SmallVector<Binding> Members = bindMembers(Fetched, Parts.Operands);
+  std::string Own = Inner.Names.claim("in_tile");
+  auto MakePart = [&](StringRef Comment, Function &Part) {
+    return annotate(
+        {{Comment,
+          makeLambda({"long " + Counters[Parts.Across],
+                      "long " + Counters[Parts.Down], Type + " &" + Own},
+                     Part, bindMembers(Own, Parts.Operands))}});
+  };
+  std::string Counts = Launcher.countOf(K.Axes[Parts.Across]) + ", " +
+                       Launcher.countOf(K.Axes[Parts.Down]);
 
   printPlainStruct(Type, Parts.Operands, OS);
   OS << "\n// For grids that fill enough tiles in shared memory.\n";
   printHead(Tiled);
-  std::string Layers = printLayerLoop(Across, Parts.Axis);
+  std::string Layers = printLayerLoop(Parts.Across, Parts.Down);
   OS << formatv(
-      "vmcc::transpose<{0}>({1},{2});\n}\n\n", Type, Counts,
-      annotate(
-          {{"The loads that are adjacent down a tile.",
-            makeLambda({X, Y, Type + " &" + Fetched}, *Parts.Fetch, Members)},
-           {"The rest of the point.", makeLambda({X, Y, Type + " " + Fetched},
-                                                 *Parts.Finish, Members)}}));
+      "vmcc::transpose<{0}>({1},{2},{3}", Type, Counts,
+      MakePart("The loads that are adjacent down a tile.", *Parts.Fetch),
+      MakePart("The rest of the point.", *Parts.Finish));
+  if (Parts.Deliver)
+    OS << ','
+       << MakePart("The stores that are adjacent down it.", *Parts.Deliver);
+  OS << ");\n}\n\n";
   Inner.Names = Outside;
   Text.Setup += formatv("vmcc::Transposition<{0}> {1}({2}, {3});\n", Type,
                         Tiles, Counts, Layers);

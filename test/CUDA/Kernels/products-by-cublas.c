@@ -6,7 +6,7 @@
 // RUN: %emulate -w -ffast-math %s -o %t
 // DEFINE: %{run} = VMCC_OFFLOAD=always VMCC_STATS=%t.json %t | diff %t.expected - \
 // DEFINE:   && FileCheck %s --input-file=%t.json
-// RUN: env VMCC_CUBLAS=always %{run} -DN=6
+// RUN: env VMCC_CUBLAS=always %{run} -DN=7
 // RUN: env VMCC_CUBLAS=always VMCC_EMULATOR_FAIL=cublasGemm:3 %{run} -DN=2
 // RUN: env VMCC_CUBLAS=always VMCC_EMULATOR_FAIL=dlopen %{run} -DN=0
 // RUN: env VMCC_CUBLAS=always VMCC_EMULATOR_FAIL=cublasCreate %{run} -DN=0
@@ -21,6 +21,8 @@
 // RUN: %emulate -S %s -o - | not grep vmcc::multiply
 // RUN: %emulate -fassociative-math -S %s -o - | not grep vmcc::multiply
 #include "check.h"
+
+#include <math.h>
 
 #define APART __attribute__((noinline))
 
@@ -61,7 +63,7 @@ APART void layer(unsigned n, unsigned m, unsigned p, const float *x,
     for (unsigned j = 0; j < m; j++) {
       float sum = w[j];
       for (unsigned k = 0; k < p; k++)
-        sum += x[i * p + k] * w[j * p + k];
+        sum = fmaf(x[i * p + k], w[j * p + k], sum);
       y[i * m + j] = sum > 500 ? sum : 1;
     }
 }
@@ -94,6 +96,14 @@ APART void strided(int n, int step, const double *a, const double *b, double *c)
         c[i * n + j] += a[(i * n + k) * step] * b[k * n + j];
 }
 
+// Its factors are copied into matrices first.
+APART void tables(int n, int m, int p, double **a, double **b, double **c) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      for (int k = 1; k < p; k++)
+        c[i][j] += a[i][k] * b[k][j];
+}
+
 APART void triangle(int n, const double *a, const double *b, double *c) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
@@ -118,6 +128,13 @@ int main(void) {
   strided(n, step, a, b, c);
   strided(n, step + 1, a, b, c);
   triangle(n, a, b, c);
+  double *of_a[23], *of_b[23], *of_c[23];
+  for (int row = 0; row < 23; row++) {
+    of_a[row] = a + (22 - row) * 30;
+    of_b[row] = b + row * row;
+    of_c[row] = c + row * 25;
+  }
+  tables(n, m, p, of_a, of_b, of_c);
   mix_f64(c, SIZE);
   layer(n, m, p, x, w, y);
   mix_f32(y, SIZE);

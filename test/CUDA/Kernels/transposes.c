@@ -10,8 +10,8 @@
 
 // CHECK-LABEL: in transpose:
 // CHECK: vmcc::transpose<
-// CHECK: fetched.a = a[
-// CHECK: = fetched.a;
+// CHECK: in_tile.a = a[
+// CHECK: = in_tile.a;
 // STATS: "transpose", {{.*}} "launches": 2
 APART void transpose(int n, int m, const float *a, float *b) {
   for (int i = 0; i < n; i++)
@@ -33,8 +33,8 @@ APART void batch(int count, int n, const double (*a)[n][n], double (*b)[n][n]) {
 
 // Its stores go both ways.
 // CHECK-LABEL: in in_place:
-// CHECK-NOT: vmcc::transpose<
-// CHECK: .withSquareBlocks(
+// CHECK: vmcc::transpose<
+// CHECK: = in_tile.new_a;
 // STATS: "in_place", {{.*}} "launches": 2
 APART void in_place(int n, double a[n][n]) {
   for (int i = 0; i < n; i++)
@@ -43,6 +43,20 @@ APART void in_place(int n, double a[n][n]) {
       a[i][j] = a[j][i];
       a[j][i] = t;
     }
+}
+
+// The data says which of them happen.
+// CHECK-LABEL: in sort_pairs:
+// CHECK-NOT: vmcc::transpose<
+// CHECK: .withSquareBlocks(
+APART void sort_pairs(int n, double a[n][n]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < i; j++)
+      if (a[i][j] > a[j][i]) {
+        double t = a[j][i];
+        a[j][i] = a[i][j];
+        a[i][j] = t;
+      }
 }
 
 enum { SIZE = 10000 };
@@ -56,6 +70,8 @@ int main(void) {
     transpose(2 * n + 1, n, a, b);
     batch(2 + run, n, (void *)u, (void *)v);
     in_place(n, (void *)v);
+    sort_pairs(n, (void *)u);
+    mix_f64(u, SIZE);
     mix_f32(b, SIZE);
     mix_f64(v, SIZE);
     report("transposes");

@@ -1,10 +1,10 @@
-// The host's side of a product of matrices: describes the operands of a
+// A product of matrices: describes the operands of a
 // kernel's inner loop to the runtime, which may have cuBLAS multiply them.
 
 #ifndef VMCC_PRODUCT_CUH
 #define VMCC_PRODUCT_CUH
 
-#include "block.cuh"
+#include "points.cuh"
 #include "product.h"
 
 namespace vmcc {
@@ -51,6 +51,73 @@ const T *multiply(long X, long Y, FindSteps Find, const void *OfColumns,
   return (const T *)vmccMultiply(Columns, Rows, Range.End - Range.Begin,
                                  sizeof(T));
 }
+
+/// A grid that copies one side's factors into a matrix, which is adjacent in
+/// the direction that they are.
+template <typename T> struct Factors : Shape {
+  static constexpr int RowsPerThread = 4;
+
+  Factors(T *First, long Lines, Steps Range, bool IsAlongSteps)
+      : Shape(0), First(First), Begin(Range.Begin), IsAlongSteps(IsAlongSteps),
+        Width(IsAlongSteps ? Range.End - Range.Begin : Lines),
+        Height(IsAlongSteps ? Lines : Range.End - Range.Begin) {
+    Shape::operator=(
+        Shape(Width, Height).withPointsPerThread('y', RowsPerThread));
+  }
+
+  /// \p Load(line, step, factor) reads one.
+  template <typename LoadFactor> __device__ void gather(LoadFactor Load) const {
+    forPoints<'y', RowsPerThread>(Width, Height, [&](long X, long Y) {
+      Load(IsAlongSteps ? Y : X, Begin + (IsAlongSteps ? X : Y),
+           First[Y * Width + X]);
+    });
+  }
+
+  VmccMatrix matrix() const {
+    return IsAlongSteps ? VmccMatrix{First, Height, Width, 1}
+                        : VmccMatrix{First, Width, 1, Width};
+  }
+
+  T *First;
+  long Begin;
+  bool IsAlongSteps;
+  long Width, Height;
+};
+
+/// The product for a grid of \p X by \p Y points whose factors lie in no
+/// matrices, as behind tables of rows. Find is as for multiply.
+template <typename T> class GatheredProduct {
+  template <typename FindSteps> static Steps findSteps(FindSteps Find) {
+    Steps Found;
+    Find(Found);
+    return Found;
+  }
+
+  Steps Range;
+  long Depth = Range.End - Range.Begin;
+  T *Room;
+
+public:
+  template <typename FindSteps>
+  GatheredProduct(long X, bool IsColumnAlongSteps, long Y, bool IsRowAlongSteps,
+                  FindSteps Find)
+      : Range(findSteps(Find)),
+        Room(X > 1 && Y > 1 && Depth > 1
+                 ? (T *)vmccAllocateFactors(X, Y, Depth, sizeof(T))
+                 : nullptr),
+        Columns(Room, X, Range, IsColumnAlongSteps),
+        Rows(Room ? Room + X * Depth : nullptr, Y, Range, IsRowAlongSteps) {}
+
+  bool pays() const { return Room; }
+  /// Once both sides have been gathered. As vmccMultiply.
+  const T *multiply() const {
+    return pays() ? (const T *)vmccMultiply(Columns.matrix(), Rows.matrix(),
+                                            Depth, sizeof(T))
+                  : nullptr;
+  }
+
+  Factors<T> Columns, Rows;
+};
 
 } // namespace vmcc
 

@@ -25,6 +25,12 @@ typedef struct VmccMatrix {
 const void *vmccMultiply(VmccMatrix OfColumns, VmccMatrix OfRows, int64_t Steps,
                          uint32_t ElementSize);
 
+/// For factors that lie in no such matrices: device memory for \p Steps
+/// elements of each column and each row, into which this launch's kernels can
+/// copy them. Null unless vmccMultiply is then likely to take them.
+void *vmccAllocateFactors(int64_t Columns, int64_t Rows, int64_t Steps,
+                          uint32_t ElementSize);
+
 #ifdef __cplusplus
 } // extern "C"
 #endif

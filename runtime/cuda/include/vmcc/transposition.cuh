@@ -1,6 +1,7 @@
-// Points with loads that are adjacent down the grid, while the rest of their
-// accesses are adjacent across it. A block takes a tile. Its warps first
-// run down the tile and load into shared memory, and then run across it.
+// Points with some accesses that are adjacent down the grid, while the rest are
+// adjacent across it. A block takes a tile. Its warps first run down the tile
+// and load into shared memory, then run across it, and perhaps down it again to
+// store.
 
 #ifndef VMCC_TRANSPOSITION_CUH
 #define VMCC_TRANSPOSITION_CUH
@@ -37,10 +38,13 @@ private:
 };
 
 /// Runs this block's tile of \p X by \p Y points. \p Fetch(x, y, operands)
-/// makes a point's loads, and \p Finish(x, y, operands) is the rest of it.
-template <typename Operands, typename FetchOperands, typename FinishPoint>
+/// makes a point's loads, \p Deliver its stores if it is there, and \p Finish
+/// is the rest of it.
+template <typename Operands, typename FetchOperands, typename FinishPoint,
+          typename... DeliverOperands>
 __device__ inline void transpose(long X, long Y, FetchOperands Fetch,
-                                 FinishPoint Finish) {
+                                 FinishPoint Finish,
+                                 DeliverOperands... Deliver) {
   constexpr int Width = Transposition<Operands>::Width;
   constexpr int Height = Transposition<Operands>::Height;
   constexpr int Shares = Width * Height / MaxBlockSize;
@@ -58,11 +62,12 @@ __device__ inline void transpose(long X, long Y, FetchOperands Fetch,
   auto ColumnOf = [](int Share) {
     return threadIdx.x / Height + Share * (MaxBlockSize / Height);
   };
-  forEachWhere<Shares>(
-      [&](int Share) { return ColumnOf(Share) < Columns && Row < Rows; },
-      [&](int Share) {
-        Fetch(Left + ColumnOf(Share), Top + Row, Fetched[Share]);
-      });
+  auto IsInGrid = [&](int Share) {
+    return ColumnOf(Share) < Columns && Row < Rows;
+  };
+  forEachWhere<Shares>(IsInGrid, [&](int Share) {
+    Fetch(Left + ColumnOf(Share), Top + Row, Fetched[Share]);
+  });
   // The block may have had another layer before.
   __syncthreads();
   VMCC_UNROLL
@@ -70,12 +75,24 @@ __device__ inline void transpose(long X, long Y, FetchOperands Fetch,
     Tile.set(ColumnOf(Share) * Pitch + Row, Fetched[Share]);
   __syncthreads();
 
-  unsigned Column = threadIdx.x % Width;
-  if (Column >= Columns)
-    return;
+  constexpr bool Delivers = sizeof...(Deliver) > 0;
+  if (unsigned Column = threadIdx.x % Width; Column < Columns) {
 #pragma unroll 8
-  for (Row = threadIdx.x / Width; Row < Rows; Row += MaxBlockSize / Width)
-    Finish(Left + Column, Top + Row, Tile.get(Column * Pitch + Row));
+    for (unsigned At = threadIdx.x / Width; At < Rows;
+         At += MaxBlockSize / Width) {
+      Operands Own = Tile.get(Column * Pitch + At);
+      Finish(Left + Column, Top + At, Own);
+      if (Delivers)
+        Tile.set(Column * Pitch + At, Own);
+    }
+  }
+  if constexpr (Delivers) {
+    __syncthreads();
+    forEachWhere<Shares>(IsInGrid, [&](int Share) {
+      Operands Own = Tile.get(ColumnOf(Share) * Pitch + Row);
+      (Deliver(Left + ColumnOf(Share), Top + Row, Own), ...);
+    });
+  }
 }
 
 } // namespace vmcc

@@ -93,6 +93,20 @@ def sweep(b: Builder) -> Body:
     return inside(headers, point(b))
 
 
+def mirror(b: Builder) -> Body:
+    """Changes a square in place, with stores on both sides of its diagonal."""
+    side = b.parameter("n", [0, 1, 9, 33, 70])
+    of_i, i = counted_loop(b, "i", ZERO, side)
+    of_j, j = counted_loop(b, "j", *b.random.choice([(ZERO, i), (i + 1, side)]))
+    b.counters = [i, j]
+    square = new_array(b)
+    first, second = b.random.sample([b.at(square, i, j), b.at(square, j, i)], 2)
+    kept = b.local(square.type, is_kept=False)
+    value = arithmetic(second, "+", neighbours(b)) if b.chance(0.4) else second
+    body = [b.assign(kept, first), b.assign(first, value), b.assign(second, kept)]
+    return inside([of_i, of_j], [block(f"if ({first} > 0)", body)] if b.chance(0.2) else body)
+
+
 def chain(b: Builder) -> Body:
     """Sweeps over the same arrays, mostly at the same places."""
     headers, arrays = make_loops(b), [new_array(b) for _ in range(3)]
@@ -146,6 +160,6 @@ def generate_streaming_nest(seed: int, settings: Settings) -> Nest:
     b = Builder(seed, settings)
     if b.chance(0.5):
         b.main_type = b.random.choice([values.BYTE, values.SHORT, values.INT])
-    b.nest.body += b.random.choices([sweep, chain, tiles], [3, 1, 1])[0](b)
+    b.nest.body += b.random.choices([sweep, mirror, chain, tiles], [6, 1, 2, 2])[0](b)
     b.nest.overlaps = [choose_overlaps(b) for _ in range(CALLS)]
     return b.nest
