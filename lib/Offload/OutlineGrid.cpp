@@ -118,6 +118,15 @@ bool BodyBuilder::pickIterationByVariable(const Loop &L) {
   const LoopBound &Bound = *Nest.space().boundOf(L);
   if (Symbols.isInvariant(Bound.Span) || Bound.Last != Bound.Span)
     return false;
+  // Dependences stay within a value of the counter. If a serial loop moved the
+  // start, that would pass from thread to thread.
+  if (Bound.Span.mentions([&](SymbolID S) {
+        return !Symbols[S].IsInvariant &&
+               none_of(Plan.Grid, [&](GridLoop Axis) {
+                 return Symbols.counterOf(*Axis.L) == S;
+               });
+      }))
+    return false;
   for (PHINode &Variable : L.getHeader()->phis()) {
     std::optional<Induction> Steps = Nest.space().inductionOf(Variable);
     if (!Steps || Steps->Step != 1 || !Variable.getType()->isIntegerTy() ||
