@@ -216,7 +216,9 @@ void Structurer::addLoop(Block &Out, const Loop &L, Context Around) {
   const auto *Test = dyn_cast<BranchInst>(Latch.getTerminator());
   const BasicBlock *Exit = L.getExitBlock();
   auto Counted = CountedLoops.find(&L);
-  bool IsCounted = Counted != CountedLoops.end();
+  // A `for` steps its counter once more than the code after it expects.
+  bool IsCounted = Counted != CountedLoops.end() &&
+                   !Vars->isLiveOnEdge(Counted->second.Counter, Latch, *Exit);
 
   // If the statement has the test, the copies for the next iteration are made
   // after the last one too, and before the test.
