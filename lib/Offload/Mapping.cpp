@@ -47,7 +47,10 @@ private:
   std::optional<int64_t> getKnownCount(const Loop &L) const;
   Error checkCountable(const Loop &L) const;
   Error checkMemory(const Loop &L, const KernelPlan &Kernel) const;
-  bool carriesOnlyTotals(const Loop &L, const KernelPlan &Kernel) const;
+  bool hasFixedStep(PHINode &Phi) const;
+  bool onlyMovesOn(PHINode &Last, const Loop &L) const;
+  bool carriesOnlyTotals(const Loop &L, const KernelPlan &Kernel,
+                         bool WithParent) const;
   Error findGrid(KernelPlan &Kernel, Loop &Innermost) const;
   uint64_t costOfWarpAlong(const Loop &L, const Slice &Part) const;
   void assignDimensions(KernelPlan &Kernel) const;
@@ -133,9 +136,43 @@ Error Mapper::checkMemory(const Loop &L, const KernelPlan &Kernel) const {
   return refuse(std::move(Obstacles));
 }
 
+bool Mapper::hasFixedStep(PHINode &Phi) const {
+  std::optional<Induction> Steps = Nest.space().inductionOf(Phi);
+  return Steps && Nest.symbols().isInvariant(Steps->Step);
+}
+
+/// Whether \p Last, which leaves \p L, only becomes the next value of an
+/// induction of the loop around it, as in `*out++` over rows and columns. The
+/// grid computes that for itself if it has both loops.
+bool Mapper::onlyMovesOn(PHINode &Last, const Loop &L) const {
+  if (&L == &Root)
+    return false;
+  SmallSetVector<Instruction *, 4> Uses;
+  Uses.insert(&Last);
+  for (size_t Next = 0; Next < Uses.size(); ++Next) {
+    Instruction *I = Uses[Next];
+    auto *Phi = dyn_cast<PHINode>(I);
+    if (Phi && Phi->getParent() == L.getParentLoop()->getHeader()) {
+      if (!hasFixedStep(*Phi))
+        return false;
+    } else if (L.getParentLoop()->contains(I)) {
+      if (!isa<PHINode, GetElementPtrInst, BinaryOperator>(I) ||
+          I->isIntDivRem())
+        return false;
+      for (User *U : I->users())
+        Uses.insert(cast<Instruction>(U));
+    } else if (is_contained(Results, Phi)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 /// Whether nothing but inductions and the kernel's totals passes from one
 /// iteration of \p L to the next, or out of it to the rest of the nest.
-bool Mapper::carriesOnlyTotals(const Loop &L, const KernelPlan &Kernel) const {
+/// \p WithParent says that the grid has the loop around \p L too.
+bool Mapper::carriesOnlyTotals(const Loop &L, const KernelPlan &Kernel,
+                               bool WithParent) const {
   auto IsHarmless = [&](PHINode &Phi) {
     return !Kernel.Part.contains(&Phi) || Kernel.Scans.carries(Phi) ||
            any_of(Kernel.Totals, [&](const PlannedTotal &T) {
@@ -143,13 +180,12 @@ bool Mapper::carriesOnlyTotals(const Loop &L, const KernelPlan &Kernel) const {
                     is_contained(T.Carriers, &Phi);
            });
   };
-  auto HasFixedStep = [&](PHINode &Phi) {
-    std::optional<Induction> Steps = Nest.space().inductionOf(Phi);
-    return Steps && Nest.symbols().isInvariant(Steps->Step);
-  };
-  return all_of(L.getExitBlock()->phis(), IsHarmless) &&
+  return all_of(L.getExitBlock()->phis(),
+                [&](PHINode &Phi) {
+                  return IsHarmless(Phi) || (WithParent && onlyMovesOn(Phi, L));
+                }) &&
          all_of(L.getHeader()->phis(), [&](PHINode &Phi) {
-           return IsHarmless(Phi) || HasFixedStep(Phi);
+           return IsHarmless(Phi) || hasFixedStep(Phi);
          });
 }
 
@@ -163,24 +199,33 @@ Error Mapper::findGrid(KernelPlan &Kernel, Loop &Innermost) const {
           .moveInto(Kernel.Totals);
   if (Error E = joinErrors(checkMemory(Innermost, Kernel), std::move(Carried)))
     return E;
-  if (!carriesOnlyTotals(Innermost, Kernel))
-    return refuse("a value that it computes is needed later in the nest");
 
-  Kernel.Grid = {{&Innermost}};
-  size_t Depth = 1;
-  for (Loop *L = &Innermost; L != &Root; ++Depth) {
-    L = L->getParentLoop();
-    if (!errorToBool(checkCountable(*L)) && carriesOnlyTotals(*L, Kernel) &&
+  SmallVector<Loop *> Around;
+  for (Loop *L = &Innermost; L != &Root;)
+    Around.insert(Around.begin(), L = L->getParentLoop());
+  Kernel.Grid.clear();
+  auto MayJoin = [&](Loop &L) {
+    return carriesOnlyTotals(L, Kernel,
+                             !Kernel.Grid.empty() &&
+                                 Kernel.Grid.back().L == L.getParentLoop());
+  };
+  for (Loop *L : Around)
+    if (!errorToBool(checkCountable(*L)) && MayJoin(*L) &&
         !errorToBool(checkMemory(*L, Kernel)))
-      Kernel.Grid.insert(Kernel.Grid.begin(), {L});
-  }
-  if (Kernel.Grid.size() > MaxGridLoops)
+      Kernel.Grid.push_back({L});
+  if (!MayJoin(Innermost))
+    return refuse("a value that it computes is needed later in the nest");
+  Kernel.Grid.push_back({&Innermost});
+  if (Kernel.Grid.size() > MaxGridLoops) {
     Kernel.Grid.erase(Kernel.Grid.begin() + 1, Kernel.Grid.end() - 2);
+    if (!carriesOnlyTotals(*Kernel.Grid[1].L, Kernel, /*WithParent=*/false))
+      return refuse("a value that it computes is needed later in the nest");
+  }
 
   // The grid alone must put the iterations in order.
-  if (Kernel.Grid.size() != Depth && any_of(Kernel.Totals, [](auto &T) {
-        return T.rule() == Merge::Selected;
-      }))
+  if (Kernel.Grid.size() != Around.size() + 1 &&
+      any_of(Kernel.Totals,
+             [](auto &T) { return T.rule() == Merge::Selected; }))
     return refuse("the order of its iterations matters");
   int64_t Threads = 1;
   for (const GridLoop &Axis : Kernel.Grid)
