@@ -9,6 +9,7 @@
 // Unswitching has the same effect, but doubles the loop for each condition.
 
 #include "vmcc/Frontend/Canonicalize.h"
+#include "vmcc/Support/FunctionAttributes.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -139,6 +140,12 @@ void GuardedLoadHoister::hoist(LoadInst &Load, ArrayRef<Guard> Guards,
   Loaded->addIncoming(Constant::getNullValue(Load.getType()), Skip);
 }
 
+static bool goesOnOrFails(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return isGuaranteedToTransferExecutionToSuccessor(&I) ||
+         (Call && Call->hasFnAttr(ReturnsOrFails));
+}
+
 void GuardedLoadHoister::hoistFrom(Loop &L) {
   SmallVector<LoadInst *> Loads;
   SmallVector<Instruction *> Writers;
@@ -147,7 +154,7 @@ void GuardedLoadHoister::hoistFrom(Loop &L) {
   for (BasicBlock *BB : Blocks)
     for (Instruction &I : *BB) {
       // No block is sure to run after a call that may not return.
-      if (!isGuaranteedToTransferExecutionToSuccessor(&I))
+      if (!goesOnOrFails(I))
         return;
       if (I.mayWriteToMemory())
         Writers.push_back(&I);

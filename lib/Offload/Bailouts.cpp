@@ -4,6 +4,7 @@
 #include "Bailouts.h"
 
 #include "vmcc/Analysis/Refusal.h"
+#include "vmcc/Support/FunctionAttributes.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -152,7 +153,10 @@ static void setInert(Function &Mark, bool IsInert) {
   Mark.setMemoryEffects(IsInert ? MemoryEffects::none()
                                 : MemoryEffects::inaccessibleMemOnly());
   Mark.setDoesNotThrow();
-  if (IsInert || Mark.getName() == FatalName)
+  if (Mark.getName() == FatalName)
+    Mark.addFnAttr(ReturnsOrFails);
+  // Otherwise LLVM would conclude from a later division that `d != 0` passes.
+  if (IsInert)
     Mark.setWillReturn();
   else
     Mark.removeFnAttr(Attribute::WillReturn);

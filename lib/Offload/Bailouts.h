@@ -26,8 +26,8 @@ struct RareEdge {
 std::optional<llvm::SmallVector<RareEdge>>
 findRareEdges(const llvm::Loop &Root, const FunctionAnalyses &Analyses);
 
-/// Emits a mark that stands for `if (!Passes) give up`. LLVM may move loads and
-/// divisions ahead of a fatal one, since the program is lost either way.
+/// Emits a mark that stands for `if (!Passes) give up`. Invariant loads may
+/// move ahead of a fatal one, since the program is lost either way.
 void createBailout(llvm::IRBuilderBase &B, llvm::Value *Passes, bool IsFatal);
 bool isBailout(const llvm::Instruction &I);
 llvm::SmallVector<llvm::Instruction *> findBailouts(const llvm::Loop &Root);

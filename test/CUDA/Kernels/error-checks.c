@@ -6,6 +6,7 @@
 // RUN: FileCheck %s < %t.json
 // CHECK: "scale", {{.*}} "launches": 3
 // CHECK: "smooth", {{.*}} "launches": 3
+// CHECK: "divide", {{.*}} "launches": 3
 // CHECK: "product", {{.*}} "launches": 3
 // CHECK: "scatter", {{.*}} "launches": 3
 // CHECK: "weigh_rows", {{.*}} "launches": 3
@@ -30,6 +31,8 @@
 // REDEFINE: %{fault} = 5
 // RUN: %{same}
 // REDEFINE: %{fault} = 7
+// RUN: %{same}
+// REDEFINE: %{fault} = 8
 // RUN: %{same}
 // RUN: %offloaded not --crash %t 6 2>&1 | FileCheck %s --check-prefix=ASSERT
 // ASSERT: Assertion `x[i] < 1e30' failed
@@ -89,6 +92,15 @@ APART void smooth(int n, const double *x, double *y) {
   }
 }
 
+// The division must not be taken to show that the check passes.
+APART void divide(int n, const int *by, double *y) {
+  for (int i = 0; i < n; i++) {
+    if (by[i] == 0)
+      die("no divisor", i);
+    y[i] += 1000 / by[i];
+  }
+}
+
 APART void product(int n, const Matrix *a, Matrix *c) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
@@ -128,7 +140,7 @@ int main(int argc, char **argv) {
   v = random_f64(CELLS);
   for (int i = 0; i < N; i++)
     table[i] = random_f64(N);
-  int n = rnd_in(N, N), to[CELLS];
+  int n = rnd_in(N, N), to[CELLS], *by = random_i32(CELLS, 1, 9);
   for (int i = 0; i < CELLS; i++)
     to[i] = i * 7 % CELLS;
   Matrix a = {n, n, u}, c = {n, n, v};
@@ -141,6 +153,8 @@ int main(int argc, char **argv) {
     if (fault == 7)
       u[77] = 1e20;
     smooth(n * n, u, v);
+    by[33] = fault != 8;
+    divide(n * n, by, v);
     c.rows -= fault == 2;
     product(n, &a, &c);
     to[70] += fault == 3 ? 1 << 28 : 0;
