@@ -18,11 +18,18 @@ static bool isDivisor(const Use &U) {
   return User && User->isIntDivRem() && U.getOperandNo() == 1;
 }
 
+/// A division past the callee's first branch may be guarded against zero.
 static bool isPassedAsDivisor(const Use &U) {
   const auto *Call = dyn_cast<CallInst>(U.getUser());
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   return Callee && U.getOperandNo() < Callee->arg_size() &&
-         any_of(Callee->getArg(U.getOperandNo())->uses(), isDivisor);
+         any_of(
+             Callee->getArg(U.getOperandNo())->uses(),
+             [](const Use &Inside) {
+               return isDivisor(Inside) && cast<Instruction>(Inside.getUser())
+                                               ->getParent()
+                                               ->isEntryBlock();
+             });
 }
 
 static bool hideZeros(Instruction &I) {
