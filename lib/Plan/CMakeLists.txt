@@ -11,6 +11,7 @@ vmcc_add_library(vmccPlan
   PlanJam.cpp
   PlanStrips.cpp
   Promotion.cpp
+  PromotionGuards.cpp
   Recount.cpp
   Reroll.cpp
   RuntimeChecks.cpp

@@ -9,10 +9,8 @@
 
 #include "vmcc/Plan/Promotion.h"
 
+#include "PromotionGuards.h"
 #include "vmcc/Analysis/Overlap.h"
-#include "vmcc/Plan/Expander.h"
-#include "vmcc/Plan/Versioning.h"
-#include "vmcc/Support/LoopAttributes.h"
 
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Analysis/Loads.h"
@@ -20,8 +18,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Cloning.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace vmcc;
@@ -177,77 +173,6 @@ vmcc::planPromotion(const NestModel &Nest, ArrayRef<AccessPair> Pairs,
   return Plan;
 }
 
-static Value *createSlot(Value *Initial, IRBuilder<> &B) {
-  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
-  Value *New = IRBuilder<>(&Entry, Entry.begin())
-                   .CreateAlloca(Initial->getType(), nullptr, "promoted");
-  B.CreateStore(Initial, New);
-  return New;
-}
-
-/// Has \p Original start, and hand over to the loop of \p Plan between two
-/// iterations, once it has got to the awaited places and if \p Passes.
-static void handOverWhenReached(const PromotionPlan &Plan, Loop &Original,
-                                Value *Passes, ValueToValueMapTy &Copies) {
-  Loop &L = Plan.Nest.root();
-  BasicBlock *Preheader = L.getLoopPreheader();
-  BasicBlock *Test = Preheader->getSinglePredecessor();
-  ReplaceInstWithInst(&Test->back(),
-                      BranchInst::Create(Original.getLoopPreheader()));
-  MDNode *LoopID = Original.getLoopID();
-  BasicBlock *Latch = SplitEdge(Original.getLoopLatch(), Original.getHeader(),
-                                nullptr, &Plan.Nest.analyses().LI);
-  IRBuilder<> B(&Latch->back()), Before(&Test->back());
-  for (const Place &P : Plan.Places)
-    if (P.Kind == Place::Awaited) {
-      Value *Reached = createSlot(B.getFalse(), Before);
-      IRBuilder<>(cast<Instruction>(Copies[P.Accesses.front()]))
-          .CreateStore(B.getTrue(), Reached);
-      Passes = B.CreateAnd(B.CreateLoad(B.getInt1Ty(), Reached), Passes);
-    }
-  ReplaceInstWithInst(
-      &Latch->back(),
-      BranchInst::Create(Preheader, Original.getHeader(), Passes));
-  Original.setLoopID(LoopID);
-  for (PHINode &Phi : L.getHeader()->phis())
-    Phi.setIncomingValueForBlock(
-        Preheader,
-        cast<PHINode>(Copies[&Phi])->getIncomingValueForBlock(Latch));
-  for (Instruction *Load : Plan.Invariant) {
-    Load->dropUnknownNonDebugMetadata({LLVMContext::MD_tbaa});
-    Load->moveBefore(Preheader->back().getIterator());
-  }
-}
-
-static bool awaitsPlace(const PromotionPlan &Plan) {
-  return any_of(Plan.Places,
-                [](const Place &P) { return P.Kind == Place::Awaited; });
-}
-
-/// Has a copy of the loop run in its place unless \p Passes.
-static void keepOriginal(const PromotionPlan &Plan, Value *Passes) {
-  Loop &L = Plan.Nest.root();
-  FunctionAnalyses &Analyses = Plan.Nest.analyses();
-  BasicBlock *Test = L.getLoopPreheader();
-  BasicBlock *Preheader =
-      SplitBlock(Test, Test->getTerminator(), &Analyses.DT, &Analyses.LI);
-  ValueToValueMapTy Copies;
-  SmallVector<BasicBlock *> Blocks;
-  Loop *Original =
-      cloneLoopWithPreheader(Preheader, Test, &L, Copies, ".original",
-                             &Analyses.LI, &Analyses.DT, Blocks);
-  remapInstructionsInBlocks(Blocks, Copies);
-  for (Loop *Copy : Original->getLoopsInPreorder())
-    addStringMetadataToLoop(Copy, loop_attribute::Fallback.data(), 1);
-
-  addFallback(L, Test->back(), Passes, *Blocks.front(), Copies);
-  if (awaitsPlace(Plan))
-    handOverWhenReached(Plan, *Original, Passes, Copies);
-  Analyses.DT.recalculate(*Test->getParent());
-  formDedicatedExitBlocks(&L, &Analyses.DT, &Analyses.LI, nullptr,
-                          /*PreserveLCSSA=*/true);
-}
-
 namespace {
 
 /// The variable that stands for one place.
@@ -317,7 +242,6 @@ void Variable::writeBack(BasicBlock &Exit, DominatorTree &DT,
   };
   Value *IsNew = Written
                      ? B.CreateIsNotNull(B.CreateLoad(B.getInt8Ty(), Written))
-
                      : B.CreateICmpNE(BitsOf(Final), BitsOf(Start));
   DomTreeUpdater Updater(DT, DomTreeUpdater::UpdateStrategy::Eager);
   B.SetInsertPoint(SplitBlockAndInsertIfThen(
@@ -341,11 +265,8 @@ Value *Place::promote(Loop &L, DominatorTree &DT, LoopInfo &LI) const {
 }
 
 void vmcc::promote(const PromotionPlan &Plan, Expander &Invariants) {
-  Loop &L = Plan.Nest.root();
-  if (!Plan.Checks.all().empty() || awaitsPlace(Plan)) {
-    IRBuilder<> B(L.getLoopPreheader()->getTerminator());
-    keepOriginal(Plan, Plan.Checks.emit(B, Invariants));
-  }
+  guardPromotion(Plan, Invariants);
   for (const Place &P : Plan.Places)
-    P.promote(L, Plan.Nest.analyses().DT, Plan.Nest.analyses().LI);
+    P.promote(Plan.Nest.root(), Plan.Nest.analyses().DT,
+              Plan.Nest.analyses().LI);
 }

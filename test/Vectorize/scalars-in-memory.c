@@ -49,13 +49,34 @@ APART void kernel_never_reached(int32_t *restrict p, const int32_t *restrict a)
     }
 }
 
-// Nothing shows that these places exist, so the original loop runs until it gets to them.
+// Nothing shows that these places exist, so a search for their first use comes first.
 // CHECK-LABEL: kernel_awaited_sum ran vector
 // CHECK-NEXT: vector: {{.*}}in-order reduction, scalar promotion
 APART void kernel_awaited_sum(int n, const double *a, double above, double *sum)
 {
     for (int i = 0; i < n; i++)
         if (a[i] > above)
+            *sum += a[i];
+}
+
+// The iteration that gets to the place cannot start again.
+// CHECK-LABEL: kernel_store_before_sum ran vector
+// CHECK-NEXT: vector: {{.*}}in-order reduction, scalar promotion
+APART void kernel_store_before_sum(int n, double *a, double above, double *sum)
+{
+    for (int i = 0; i < n; i++) {
+        a[i] *= 3;
+        if (a[i] > above)
+            *sum += a[i];
+    }
+}
+
+// Only the search runs here.
+// CHECK-LABEL: kernel_sum_of_none ran vector
+APART void kernel_sum_of_none(int n, const double *a, double *sum)
+{
+    for (int i = 0; i < n; i++)
+        if (a[i] > 1e9)
             *sum += a[i];
 }
 
@@ -108,6 +129,9 @@ int main(void)
         kernel_awaited_sum(n, b, 0, new_f64(1));
         kernel_awaited_sum(n, b, 0, b + n / 2);
         kernel_awaited_sum(n, b, INFINITY, NULL);
+        kernel_store_before_sum(n, b, 0, new_f64(1));
+        kernel_store_before_sum(n, b, INFINITY, NULL);
+        kernel_sum_of_none(n, b, NULL);
         mix_int(kernel_largest_before_exit(n, b, INFINITY, new_f64(1)));
         mix_int(kernel_largest_before_exit(n, b, -INFINITY, NULL));
         kernel_append(n, b, 0, &list);
