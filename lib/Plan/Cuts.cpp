@@ -170,7 +170,7 @@ Error RunAheadChecker::check(Instruction &I, const Step &Cut) {
     // The first lane must be sure to get to it.
     if (!CanStopAtFault || !Plan.Nest.flow().precedes(I, *Cut.Test))
       return RefusePast(*Cut.Test);
-    Plan.AheadOfExit.insert(&I);
+    Plan.Speculated.insert(&I);
     return Error::success();
   }
   // By these cuts, all lanes that are left are sure to run.
@@ -182,7 +182,7 @@ Error RunAheadChecker::check(Instruction &I, const Step &Cut) {
     return Error::success();
   if (!CanStopAtFault)
     return refuse(What + " could fault once a value that it needs has changed");
-  Plan.AheadOfExit.insert(&I);
+  Plan.Speculated.insert(&I);
   return Error::success();
 }
 

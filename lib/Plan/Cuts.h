@@ -20,7 +20,7 @@ std::vector<Cut> findCuts(const StripPlan &Plan,
                           bool AtLongLoops);
 
 /// Refuses if something that a cut needs has an effect or could fault. Sets
-/// Plan.AheadOfExit.
+/// Plan.Speculated.
 llvm::Error checkRunAhead(StripPlan &Plan, OperationGraph &Graph,
                           llvm::ArrayRef<const AccessPair *> Conflicts,
                           const SourceNames &Names);

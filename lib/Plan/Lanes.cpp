@@ -100,3 +100,26 @@ void vmcc::findVarying(StripPlan &Plan) {
           Changed = true;
         }
 }
+
+static bool testsOnlyCount(BasicBlock &Guard, const Loop &Inner,
+                           const NestModel &Nest) {
+  IterationSpace &Space = Nest.space();
+  const Polynomial &Last = *Space.lastIterationOf(Inner);
+  Interval Range = Nest.symbols().rangeOf(Last + 1);
+  auto *Test = dyn_cast<ICmpInst>(getBranchCondition(Guard.back()));
+  return Test && Test->isRelational() && Range.Min && Range.Max &&
+         is_contained(Space.factsAt(*Inner.getLoopPreheader()), Last) &&
+         !is_contained(Space.factsAt(Guard), Last);
+}
+
+void vmcc::findCountGuards(StripPlan &Plan) {
+  for (Loop *Inner : Plan.Nest.innerLoops()) {
+    BasicBlock *Guard = Inner->getLoopPreheader()->getSinglePredecessor();
+    if (Guard && Plan.Varying.contains(&Guard->back()) &&
+        Plan.Nest.loopOf(Guard->back()) == Inner->getParentLoop() &&
+        !Plan.Skews.contains(Inner) &&
+        Plan.lockstepOf(*Inner) == Lockstep::Counted &&
+        testsOnlyCount(*Guard, *Inner, Plan.Nest))
+      Plan.CountGuards[Inner] = Guard;
+  }
+}

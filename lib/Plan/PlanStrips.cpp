@@ -242,6 +242,7 @@ Error Planner::run() {
   shareAccesses(Plan, Memory);
   Plan.Checks.add(Nest.assumptions());
   Memory.commit();
+  findCountGuards(Plan);
   if (Plan.Checks.all().size() > RuntimeChecks::MaxChecks)
     return refuse(formatv("it would need more than {0} run-time checks",
                           RuntimeChecks::MaxChecks),

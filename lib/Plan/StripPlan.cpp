@@ -301,18 +301,5 @@ Lockstep StripPlan::lockstepOf(const Loop &Inner) const {
 }
 
 BasicBlock &StripPlan::entryOf(const Loop &Inner) const {
-  BasicBlock &Preheader = *Inner.getLoopPreheader();
-  BasicBlock *Guard = Preheader.getSinglePredecessor();
-  if (!Guard || !Varying.contains(&Guard->back()) ||
-      Nest.loopOf(Guard->back()) != Inner.getParentLoop() ||
-      Skews.contains(&Inner) || lockstepOf(Inner) != Lockstep::Counted)
-    return Preheader;
-  IterationSpace &Space = Nest.space();
-  const Polynomial &Last = *Space.lastIterationOf(Inner);
-  Interval Range = Nest.symbols().rangeOf(Last + 1);
-  auto *Test = dyn_cast<ICmpInst>(getBranchCondition(Guard->back()));
-  bool TestsCount = Test && Test->isRelational() && Range.Min && Range.Max &&
-                    is_contained(Space.factsAt(Preheader), Last) &&
-                    !is_contained(Space.factsAt(*Guard), Last);
-  return TestsCount ? *Guard : Preheader;
+  return *CountGuards.lookup_or(&Inner, Inner.getLoopPreheader());
 }

@@ -85,7 +85,7 @@ std::vector<std::string> vmcc::nameTransformations(const StripPlan &Plan) {
                                              : "conflict detection");
   AddIf(Plan.has(Step::CutAtLongLoop), "long rows apart");
   AddIf(Plan.has(Step::CutAtOverlap), "overlap detection");
-  AddIf(any_of(Plan.AheadOfExit,
+  AddIf(any_of(Plan.Speculated,
                [&](const Instruction *I) {
                  return isa<LoadInst>(I) && Plan.Varying.contains(I);
                }),

@@ -138,7 +138,7 @@ Value *BodyEmitter::emitAccess(const Access &A, Value *Mask) {
   Type *Element = getLoadStoreType(A.I);
   Align Alignment =
       std::min(getLoadStoreAlignment(A.I), Align(PowerOf2Ceil(A.Size)));
-  if (Plan.AheadOfExit.contains(A.I) && varies(*A.I))
+  if (Plan.Speculated.contains(A.I) && varies(*A.I))
     return B.loadUntilFault(Element, Address, Mask, Alignment);
 
   Value *Stored = nullptr;
@@ -213,7 +213,7 @@ Value *BodyEmitter::emitArithmetic(Instruction &I, Value *Mask) {
   SmallVector<Value *> Operands =
       map_to_vector(I.operand_values(), [this](Value *V) { return get(V); });
   if (varies(I) && needsMask(I) && I.isIntDivRem()) {
-    if (Plan.AheadOfExit.contains(&I))
+    if (Plan.Speculated.contains(&I))
       stopBeforeTrap(I, Mask);
     return B.divide(I.getOpcode(), Operands[0], Operands[1], Mask);
   }
@@ -266,7 +266,7 @@ void BodyEmitter::emitInstruction(Instruction &I) {
     if (lacksVectorForm(I))
       return emitScalarCall(cast<CallInst>(I), Runs);
     // The length that such an operation leaves must be known on every path.
-    if (Plan.AheadOfExit.contains(&I) && varies(I) && Runs.Uniform)
+    if (Plan.Speculated.contains(&I) && varies(I) && Runs.Uniform)
       Runs = {nullptr, B.splat(flatten(Runs))};
     New =
         emitIf(Runs.Uniform, [&]() -> SmallVector<Value *> {

@@ -158,5 +158,7 @@ void Candidates::choose(Loop &L) {
     considerJam(L, C);
     plan(C);
   }
+  if (C.Plan && C.Plan->mayGiveUp() && !IgnoreCost)
+    C.Plan->UsefulLength = Costs.usefulLength(*C.Plan, Iteration);
   Costs.setBestCycles(L, C.cycles());
 }

@@ -24,6 +24,8 @@ static constexpr double DataDependentIterations = 12;
 
 static constexpr double CyclesPerCheck = 5;
 static constexpr double CyclesPerChangeTest = 25;
+/// For working out the next length, and whether to go on.
+static constexpr double CyclesPerCut = 25;
 /// What handing a lane's arguments and result through memory adds to a call.
 static constexpr double LaneCallCycles = 24;
 /// For each lane's value that enters or leaves a lane loop.
@@ -338,6 +340,22 @@ double CostModel::strips(const StripPlan &Plan, double AccessShare) const {
   return Target.LoopOverhead + CyclesPerCheck * Plan.Checks.all().size() +
          Strip.Setup + Strip.Filling / std::min(Strips, 2.0) + Strip.Draining +
          Strips * Strip.cycles();
+}
+
+unsigned CostModel::usefulLength(const StripPlan &Plan,
+                                 double IterationCycles) const {
+  // Little of the next strip can start before a changed value is known.
+  double Cutting = CyclesPerCut * (Plan.has(Step::CutAtChange) ? 3 : 1);
+  unsigned Length = StripPlan::MinUsefulLength;
+  for (; 2 * Length < Plan.MaxLength; Length += Length / 4) {
+    // What comes before the cut runs for twice the lanes of the strip before.
+    StripCost Strip(*this, Plan, 2 * Length);
+    for (const Step &S : Plan.Steps)
+      Strip.add(S);
+    if (Strip.cycles() + Cutting <= Length * IterationCycles)
+      break;
+  }
+  return Length;
 }
 
 double CostModel::savedByJam(const JamPlan &Jam, const StripPlan &Inner) const {

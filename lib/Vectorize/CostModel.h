@@ -26,6 +26,9 @@ public:
   /// One run of the whole nest as planned, making \p AccessShare of its
   /// accesses.
   double strips(const StripPlan &Plan, double AccessShare = 1) const;
+  /// The shortest strips that beat scalar code which takes \p IterationCycles,
+  /// where the data cuts each. The search ends at half a register.
+  unsigned usefulLength(const StripPlan &Plan, double IterationCycles) const;
   /// What one run of the root of \p Jam gains, given the plan of its inner
   /// loop.
   double savedByJam(const JamPlan &Jam, const StripPlan &Inner) const;

@@ -92,7 +92,9 @@ static Value *cutAtLongLoop(Loop &Inner, EmitContext &Context,
   Value *WholeLength = B.Length;
   Value *MayBeUneven = B.CreateICmpSGT(Longest, B.getInt64(2 * LongLoopSlack));
   SmallVector<Value *> Shortened = Body.emitIf(MayBeUneven, [&] {
-    Value *Total = B.reduce(RecurKind::Add, B.getInt64(0), Counts, Entering);
+    Value *Running =
+        B.both(Entering, B.compare(CmpInst::ICMP_SGT, Counts, B.getInt64(0)));
+    Value *Total = B.reduce(RecurKind::Add, B.getInt64(0), Counts, Running);
     Value *Limit = B.CreateAdd(
         B.CreateUDiv(B.CreateMul(Total, B.getInt64(LongLoopFactor)), B.Length),
         B.getInt64(LongLoopSlack));

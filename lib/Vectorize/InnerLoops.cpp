@@ -104,8 +104,7 @@ Value *BodyEmitter::InnerLoop::findActiveLanes() {
   Value *Iteration =
       Body.expand(Polynomial::symbol(Plan.Nest.symbols().counterOf(L)));
   // A lane that has yet to start is at a negative iteration. Without a skew,
-  // one
-  // that skips the loop may have a negative count.
+  // one that skips the loop may have a negative count.
   CmpInst::Predicate IsWithin =
       Plan.Skews.contains(&L) ? CmpInst::ICMP_ULT : CmpInst::ICMP_SLT;
   return B.both(EntryMask, B.splat(B.compare(IsWithin, Iteration, Counts)));

@@ -29,11 +29,11 @@
 using namespace llvm;
 using namespace vmcc;
 
-/// Strips shorter than this lose to scalar code.
-static constexpr int64_t MinUsefulLength = 4;
-/// The lanes by which conflicts and changes may hold strips below that, all
-/// told, before the original loop takes over.
-static constexpr int64_t ShortfallAllowance = 16;
+/// Conflicts and changes may hold strips below their useful length before the
+/// original loop takes over: all told, by this many times that length, and by
+/// one iteration in so many.
+static constexpr int64_t ShortfallAllowance = 6;
+static constexpr int64_t IterationsPerShortfall = 32;
 /// Many searches end early, and records fall early, so their first strip is
 /// short.
 static constexpr int64_t FirstSearchLength = 16;
@@ -123,7 +123,7 @@ Value *StripEmitter::emitEntryTest() {
     MaxLength = emitLimit(L);
   if (Plan.Leads.empty())
     return Passes;
-  int64_t Shortest = std::min<int64_t>(MinUsefulLength, Plan.MaxLength);
+  int64_t Shortest = std::min(StripPlan::MinUsefulLength, Plan.MaxLength);
   return B.CreateAnd(B.CreateICmpUGE(MaxLength, B.getInt64(Shortest)), Passes);
 }
 
@@ -203,11 +203,15 @@ Value *StripEmitter::emitGoesOn(Value *NextFirst) {
 
   PHINode *Allowance = PHINode::Create(B.getInt64Ty(), 2, "allowance");
   Allowance->insertInto(Header, Header->begin());
-  int64_t Useful = std::min<int64_t>(MinUsefulLength, Plan.MaxLength);
+  int64_t Useful = std::min(Plan.UsefulLength, Plan.MaxLength);
   Value *Left =
       B.CreateAdd(Allowance, B.CreateSub(B.Length, B.getInt64(Useful)));
-  Allowance->addIncoming(B.getInt64(ShortfallAllowance),
-                         Header->getSinglePredecessor());
+  IRBuilder<> Before(&Header->getSinglePredecessor()->back());
+  Value *Initial = B.getInt64(ShortfallAllowance * Useful);
+  if (Count)
+    Initial = Before.CreateAdd(
+        Before.CreateUDiv(Count, B.getInt64(IterationsPerShortfall)), Initial);
+  Allowance->addIncoming(Initial, Before.GetInsertBlock());
   Allowance->addIncoming(Left, B.GetInsertBlock());
   return B.CreateAnd(B.CreateICmpSGE(Left, B.getInt64(0)), GoesOn);
 }
@@ -246,8 +250,9 @@ void StripEmitter::emitLoop(Progress Initial) {
   Value *NextLength = MaxLength;
   if (isCut()) {
     // A strip that is cut still pays for testing all its lanes.
-    NextLength = umin(MaxLength, B.CreateAdd(B.CreateShl(B.Length, 1),
-                                             B.getInt64(MinUsefulLength)));
+    NextLength =
+        umin(MaxLength, B.CreateAdd(B.CreateShl(B.Length, 1),
+                                    B.getInt64(StripPlan::MinUsefulLength)));
     if (Count)
       NextLength = umin(NextLength, B.CreateSub(Count, Next.First));
   }

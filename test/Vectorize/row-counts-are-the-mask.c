@@ -49,6 +49,20 @@ APART void kernel_scalar_load(int n, const int32_t *start, const double *scale, 
     }
 }
 
+// This guard is no test of the count, though LLVM has dropped that one for it.
+// REPORT-LABEL: kernel_other_guard ran vector
+// REPORT-NEXT: vector: {{.*}}inner loop under a mask
+APART void kernel_other_guard(int n, double a[][70], double *restrict y)
+{
+    for (int i = 0; i < n; i++) {
+        double sum = 0;
+        if (i > 3)
+            for (int k = 0; k < i; k++)
+                sum += a[i][k];
+        y[i] = sum;
+    }
+}
+
 int main(void)
 {
     FOR_SIZES(n) {
@@ -60,6 +74,7 @@ int main(void)
             bounds[i] = i % 3 ? 1 : INT64_MAX, bounds[i + 1] = i % 3 ? 4 : -5;
         kernel_wide_bounds(n, bounds, new_f64(4), new_f64(n));
         kernel_scalar_load(n, new_i32(n, -3, 0), NULL, new_f64(n));
+        kernel_other_guard(n % 70, (void *)new_f64(70 * 70), new_f64(70));
         report("n", n);
     }
 }

@@ -25,8 +25,7 @@ public:
   llvm::Value *expand(const Polynomial &P, llvm::IRBuilderBase &B,
                       Resolver Varying = nullptr);
   /// The integer or pointer of type \p Ty that \p Form describes, or a vector
-  /// of
-  /// them. \p Pointers gives a base that is not invariant.
+  /// of them. \p Pointers gives a base that is not invariant.
   llvm::Value *expandAs(const Polynomial &Form, llvm::Type *Ty,
                         llvm::IRBuilderBase &B, Resolver Varying = nullptr,
                         Resolver Pointers = nullptr);

@@ -94,6 +94,9 @@ enum class Lockstep : uint8_t {
 };
 
 struct StripPlan {
+  /// No strip that is shorter gains anything.
+  static constexpr unsigned MinUsefulLength = 4;
+
   StripPlan(const NestModel &Nest, llvm::ArrayRef<AccessPair> Pairs,
             unsigned MaxLength)
       : Nest(Nest), Pairs(Pairs), MaxLength(MaxLength) {}
@@ -102,6 +105,8 @@ struct StripPlan {
   llvm::ArrayRef<AccessPair> Pairs;
   /// The most lanes that a strip may have.
   unsigned MaxLength;
+  /// Strips that the data cuts shorter than this lose to scalar code.
+  unsigned UsefulLength = MinUsefulLength;
   /// Dependences whose distances limit that further, at run time.
   llvm::SmallVector<Lead, 0> Leads;
   RuntimeChecks Checks;
@@ -113,7 +118,7 @@ struct StripPlan {
   llvm::SmallMapVector<const llvm::Loop *, int64_t, 1> Skews;
   /// Loads and divisions that run ahead of an exit or of a change, and end the
   /// strip where they would fault.
-  llvm::SmallPtrSet<const llvm::Instruction *, 2> AheadOfExit;
+  llvm::SmallPtrSet<const llvm::Instruction *, 2> Speculated;
   /// Indirect loads in inner loops, each with a store that it is taken to miss.
   llvm::SmallVector<const AccessPair *, 0> Watched;
   /// Stores that an inner loop keeps making to one place, and that wait for its
@@ -135,6 +140,9 @@ struct StripPlan {
   llvm::SmallPtrSet<const llvm::Instruction *, 32> Live;
   /// Those whose values may differ between lanes.
   llvm::SmallPtrSet<const llvm::Value *, 32> Varying;
+  /// For an inner loop, the guard before its preheader, if that turns away just
+  /// the lanes whose count is not positive.
+  llvm::SmallDenseMap<const llvm::Loop *, llvm::BasicBlock *, 1> CountGuards;
 
   /// For the report: what was done, and what keeps the Serial steps serial.
   std::vector<std::string> Transformations;
@@ -188,8 +196,7 @@ struct StripPlan {
   /// Whether the skew of \p Inner does more than align a triangle.
   bool isWavefront(const llvm::Loop &Inner) const;
   Lockstep lockstepOf(const llvm::Loop &Inner) const;
-  /// The block whose lanes go into \p Inner: its preheader, or the guard before
-  /// that, if the guard turns away just the lanes whose count is not positive.
+  /// The block whose lanes go into \p Inner.
   llvm::BasicBlock &entryOf(const llvm::Loop &Inner) const;
 };
 

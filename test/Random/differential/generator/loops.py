@@ -86,6 +86,16 @@ def choose_loop(b: Builder, lengths: list[int]) -> Loop:
     return counted_loop(b, name, start, end)
 
 
+def sometimes_guarded(b: Builder, body: Body) -> Body:
+    """Lets only some iterations of the loop around it run the body."""
+    if b.chance(0.85):
+        return body
+    if b.chance(0.4):
+        return [block(f"if ({b.condition()})", body)]
+    limit = b.parameter("e", [0, 1, 3, 12], constant=0.5)
+    return [block(f"if ({b.counter_value()} {b.random.choice('<>')} {limit})", body)]
+
+
 def fill_loop(b: Builder, loop: Loop, inner_lengths: list[list[int]]) -> Statement:
     header, counter = loop
     b.counters.append(counter)
@@ -93,10 +103,12 @@ def fill_loop(b: Builder, loop: Loop, inner_lengths: list[list[int]]) -> Stateme
         body = statements(b, b.random.choice([1, 1, 1, 1, 2, 2, 3]))
     elif b.chance(0.2):
         body = inner_sum(b, choose_loop(b, inner_lengths[0]))
+        body = sometimes_guarded(b, body)
     else:
         body = statements(b, b.chance(0.15), may_be_compound=False)
         for _ in range(1 + b.chance(0.12)):
-            body.append(fill_loop(b, choose_loop(b, inner_lengths[0]), inner_lengths[1:]))
+            inner = fill_loop(b, choose_loop(b, inner_lengths[0]), inner_lengths[1:])
+            body += sometimes_guarded(b, [inner])
         body += statements(b, b.chance(0.15), may_be_compound=False)
     b.counters.pop()
     return block(header, body)
