@@ -3,6 +3,7 @@
 #include "Arrays.h"
 
 #include "Colours.h"
+#include "Subscripts.h"
 #include "vmcc/Analysis/Recurrence.h"
 #include "vmcc/Plan/SourceNames.h"
 #include "vmcc/Support/LoopAttributes.h"
@@ -37,6 +38,12 @@ const Access *offload::findRowLoad(const Access &A, const NestModel &Nest) {
   return Load ? Nest.accessOf(*Load) : nullptr;
 }
 
+bool offload::movesWithRoot(const Access &A, const NestModel &Nest) {
+  const Access *Slot = findRowLoad(A, Nest);
+  return A.Offset.mentions(Nest.symbols().counterOf(Nest.root())) ||
+         (Slot && movesWithRoot(*Slot, Nest));
+}
+
 /// Fails if the runtime could not tell which slots hold the pointers.
 bool NestArrays::addSlot(Slots &To, const Access &Load) const {
   if (is_contained(To.Loads, &Load))
@@ -61,10 +68,8 @@ bool NestArrays::addSlot(Slots &To, const Access &Load) const {
 Array *NestArrays::getTable(const Access &RowLoad, bool HoldsTables) {
   const Symbol &Base = Nest->symbols()[RowLoad.Base];
   // The table's own parameter takes the place of the base in these steps.
-  const Value *Start = getLoadStorePointerOperand(RowLoad.I);
-  while (const auto *Step = dyn_cast<GEPOperator>(Start))
-    Start = Step->getPointerOperand();
-  if (!Base.IsInvariant || RowLoad.PrivateTo || Start != Base.V)
+  if (!Base.IsInvariant || RowLoad.PrivateTo ||
+      getOrigin(getLoadStorePointerOperand(RowLoad.I)) != Base.V)
     return nullptr;
 
   for (Array &Table : Arrays) {

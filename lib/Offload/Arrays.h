@@ -94,6 +94,9 @@ private:
 /// The load of the pointer that \p A goes through, if the nest makes it.
 const Access *findRowLoad(const Access &A, const NestModel &Nest);
 
+/// Whether \p A, or a slot that its row comes from, moves with the root.
+bool movesWithRoot(const Access &A, const NestModel &Nest);
+
 /// The load in `*p = *p + x` or `*p = *p - x`, if \p Store is such an update
 /// and nothing else uses the old or the new value.
 llvm::LoadInst *matchUpdate(const llvm::Instruction &Store);

@@ -10,6 +10,7 @@
 #include "Colours.h"
 
 #include "Arrays.h"
+#include "vmcc/Support/LatchTest.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -67,13 +68,6 @@ static bool leavesOnlyTotals(const Loop &L, const PHINode &Variable) {
   });
 }
 
-/// How the latch compares if \p L goes on.
-static CmpInst::Predicate getStayingTest(const Loop &L) {
-  return L.getLoopLatch()->getTerminator()->getSuccessor(0) == L.getHeader()
-             ? L.getLatchCmpInst()->getPredicate()
-             : L.getLatchCmpInst()->getInversePredicate();
-}
-
 /// Whether \p L goes on while `Variable + 2 < End`, or the like.
 static bool stepsByTwo(const Loop &L, PHINode &Variable, const Loop &Root) {
   ICmpInst *Test = L.getLatchCmpInst();
@@ -83,8 +77,8 @@ static bool stepsByTwo(const Loop &L, PHINode &Variable, const Loop &Root) {
          (match(Next, m_NSWAddLike(m_Value(), m_Value())) ||
           Variable.getType()->isIntegerTy(64)) &&
          Root.isLoopInvariant(Test->getOperand(1)) &&
-         (ICmpInst::isLT(getStayingTest(L)) ||
-          ICmpInst::isLE(getStayingTest(L)));
+         (ICmpInst::isLT(LatchTest(L).Stays) ||
+          ICmpInst::isLE(LatchTest(L).Stays));
 }
 
 SmallVector<ColouredLoop> offload::findColouredLoops(const Loop &Root,
@@ -115,10 +109,9 @@ SmallVector<ColouredLoop> offload::findColouredLoops(const Loop &Root,
 Value *offload::emitProviso(const ColouredLoop &Coloured, ScalarEvolution &SE,
                             IRBuilderBase &B) {
   // The latch must not stop the loop short of its first cell.
-  Value *End = Coloured.L->getLatchCmpInst()->getOperand(1);
-  Value *Holds =
-      B.CreateICmp(getStayingTest(*Coloured.L),
-                   ConstantInt::get(End->getType(), Coloured.Least + 1), End);
+  auto [Stays, Next, End] = LatchTest(*Coloured.L);
+  Value *Holds = B.CreateICmp(
+      Stays, ConstantInt::get(End->getType(), Coloured.Least + 1), End);
   if (Coloured.FirstDividend)
     Holds = B.CreateAnd(
         Holds,
@@ -254,13 +247,10 @@ findColours(const Access &A, const Access &B, const NestModel &Nest) {
 
 bool offload::isOfOneColour(const Access &A, const NestModel &Nest) {
   // A loop that the subscripts ignore comes to the same cells again.
-  SymbolID Outermost = Nest.symbols().counterOf(Nest.root());
-  for (const Access *Level = &A; Level; Level = findRowLoad(*Level, Nest))
-    if (Level->Offset.mentions(Outermost))
-      return any_of(findColours(A, A, Nest), [&](const auto &Test) {
-        return Test.first.mentions(Outermost);
-      });
-  return false;
+  return movesWithRoot(A, Nest) &&
+         any_of(findColours(A, A, Nest), [&](const auto &Test) {
+           return Test.first.mentions(Nest.symbols().counterOf(Nest.root()));
+         });
 }
 
 void offload::dropOtherColour(AccessPair &Pair, const NestModel &Nest) {

@@ -2,6 +2,7 @@
 
 #include "DeviceCode.h"
 
+#include "Bailouts.h"
 #include "vmcc/Analysis/Refusal.h"
 #include "vmcc/Offload/DeviceProgram.h"
 
@@ -223,10 +224,15 @@ static Error checkFunction(const Function &F, unsigned Depth) {
 }
 
 Error offload::checkDeviceCode(const NestModel &Nest, const Slice &Part,
-                               ArrayRef<const Instruction *> Dropped) {
+                               ArrayRef<Loop *> Counted) {
+  auto IsDropped = [&](const Instruction &I) {
+    return isBailout(I) || (I.hasOneUse() && any_of(Counted, [&](Loop *L) {
+                              return L->getLatchCmpInst() == &I;
+                            }));
+  };
   for (BasicBlock *BB : Nest.flow().blocks())
     for (Instruction &I : *BB)
-      if (Part.contains(&I) && !is_contained(Dropped, &I))
+      if (Part.contains(&I) && !IsDropped(I))
         if (Error E = checkInstruction(I, 0))
           return E;
   for (const Access &A : Nest.accesses())

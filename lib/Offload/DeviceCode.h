@@ -7,10 +7,10 @@
 
 namespace vmcc::offload {
 
-/// Refuses unless all of \p Part but \p Dropped, and the functions that it
-/// calls, can be written in CUDA.
+/// Refuses unless \p Part, and the functions that it calls, can be written in
+/// CUDA. It needs no tests for the loops that are \p Counted for it.
 llvm::Error checkDeviceCode(const NestModel &Nest, const Slice &Part,
-                            llvm::ArrayRef<const llvm::Instruction *> Dropped);
+                            llvm::ArrayRef<llvm::Loop *> Counted);
 
 } // namespace vmcc::offload
 

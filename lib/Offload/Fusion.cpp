@@ -240,8 +240,7 @@ void offload::clearGaps(ArrayRef<SimpleNest> Nests) {
       hoistComputations(*BB, *Start);
 }
 
-/// Copies the iteration of \p Nest that \p Variables pick in front of \p
-/// Before.
+/// Puts before \p Before the iteration of \p Nest that \p Variables pick.
 static void insertIteration(const SimpleNest &Nest, ArrayRef<Value *> Variables,
                             Instruction &Before, ValueToValueMapTy &Copies) {
   Loop &Root = Nest.root();

@@ -285,13 +285,9 @@ Expected<KernelPlan> Mapper::mapTogether(ArrayRef<Instruction *> Stores) const {
   if (Error E = HasInnerGrid ? Error::success() : findGrid(Kernel, Root))
     return E;
 
-  // The grid does the counting for its loops.
-  SmallVector<const Instruction *> Dropped(Plan.Bailouts.begin(),
-                                           Plan.Bailouts.end());
-  for (const GridLoop &Axis : Kernel.Grid)
-    if (ICmpInst *Test = Axis.L->getLatchCmpInst(); Test && Test->hasOneUse())
-      Dropped.push_back(Test);
-  if (Error E = checkDeviceCode(Nest, Kernel.Part, Dropped))
+  if (Error E = checkDeviceCode(
+          Nest, Kernel.Part,
+          to_vector(map_range(Kernel.Grid, std::mem_fn(&GridLoop::L)))))
     return E;
   return Kernel;
 }

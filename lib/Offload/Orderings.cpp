@@ -9,6 +9,7 @@
 #include "Orderings.h"
 
 #include "ScalarHomes.h"
+#include "Subscripts.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Operator.h"
@@ -57,10 +58,8 @@ Orderings offload::findOrderings(const NestArrays &Arrays, IntegerSets &Sets) {
 static bool canBeMoved(const Array &A, const NestModel &Nest) {
   return A.isWritten() && !A.isTable() && A.HasPlainOffsets &&
          all_of(A.Accesses, [&](const Access *Element) {
-           const Value *Start = getLoadStorePointerOperand(Element->I);
-           while (const auto *Step = dyn_cast<GEPOperator>(Start))
-             Start = Step->getPointerOperand();
-           return Start == Nest.symbols()[A.Base].V &&
+           return getOrigin(getLoadStorePointerOperand(Element->I)) ==
+                      Nest.symbols()[A.Base].V &&
                   Element->Size == A.Accesses.front()->Size &&
                   Element->Offset.divideExactly(Element->Size) &&
                   Nest.space().extremesOf(Element->Offset);

@@ -111,12 +111,6 @@ static bool isModest(const isl::schedule_node &Node) {
   return Modest;
 }
 
-static bool movesWithRoot(const Access &A, const NestModel &Nest) {
-  const Access *Slot = findRowLoad(A, Nest);
-  return A.Offset.mentions(Nest.symbols().counterOf(Nest.root())) ||
-         (Slot && movesWithRoot(*Slot, Nest));
-}
-
 namespace {
 class Search {
 public:
@@ -154,11 +148,7 @@ void Search::attempt(Schedule Draft, const Orderings &All, bool KeepsRoot) {
 void Search::attempt(const Schedule &Draft, const Orderings &All) {
   const NestModel &Nest = *Plan.Nest;
   auto SuitsDevice = [&](const Statement &S) {
-    SmallVector<const Instruction *> Dropped;
-    for (const Loop *L : S.Loops)
-      if (ICmpInst *Test = L->getLatchCmpInst(); Test && Test->hasOneUse())
-        Dropped.push_back(Test);
-    return !errorToBool(checkDeviceCode(Nest, S.Part, Dropped));
+    return !errorToBool(checkDeviceCode(Nest, S.Part, S.Loops));
   };
   if (Draft.Parts.empty() || Sets->hasFailed() ||
       !all_of(Draft.Parts, SuitsDevice))

@@ -11,6 +11,12 @@ using namespace llvm::PatternMatch;
 using namespace vmcc;
 using namespace vmcc::offload;
 
+Value *offload::getOrigin(Value *Pointer) {
+  while (auto *Step = dyn_cast<GEPOperator>(Pointer))
+    Pointer = Step->getPointerOperand();
+  return Pointer;
+}
+
 /// Invalid if \p V is no sum or product.
 Polynomial Subscripts::takeApart(Value *V) {
   Value *X = nullptr, *Y = nullptr;

@@ -16,6 +16,9 @@ namespace vmcc::offload {
 /// What memory moves at a time.
 constexpr int64_t SectorBytes = 32;
 
+/// What the address arithmetic that gives \p Pointer starts from.
+llvm::Value *getOrigin(llvm::Value *Pointer);
+
 /// It takes no notice of overflow, so what it says holds modulo 2^32. The code
 /// must not change while it lives.
 class Subscripts {

@@ -13,6 +13,7 @@
 #include "Untiling.h"
 
 #include "Subscripts.h"
+#include "vmcc/Support/LatchTest.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -45,16 +46,7 @@ struct Limit {
 
 static std::optional<Limit> findLimit(const Loop &L, PHINode &Variable,
                                       ScalarEvolution &SE) {
-  ICmpInst *Test = L.getLatchCmpInst();
-  CmpInst::Predicate Stays =
-      L.getLoopLatch()->getTerminator()->getSuccessor(0) == L.getHeader()
-          ? Test->getPredicate()
-          : Test->getInversePredicate();
-  Value *Tested = Test->getOperand(0), *Bound = Test->getOperand(1);
-  if (L.isLoopInvariant(Tested)) {
-    std::swap(Tested, Bound);
-    Stays = CmpInst::getSwappedPredicate(Stays);
-  }
+  auto [Stays, Tested, Bound] = LatchTest(L);
   if (!ICmpInst::isLT(Stays) || !L.isLoopInvariant(Bound) ||
       (Tested != &Variable && Tested != nextOf(Variable, L)))
     return std::nullopt;

@@ -10,6 +10,7 @@
 // Only a pointer that is handed on matters, not one that is used on the spot.
 
 #include "Residency.h"
+#include "Subscripts.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -31,12 +32,6 @@ static bool isHandedOn(const Use &U, DeviceGroups &Groups) {
   const Function *Callee = Call->getCalledFunction();
   return !Callee || !Callee->isDeclaration() || Groups.mayLaunch(*Call) ||
          Callee->getName() == "vmccHostObject";
-}
-
-static Value *getOrigin(Value *Pointer) {
-  while (auto *Step = dyn_cast<GEPOperator>(Pointer))
-    Pointer = Step->getPointerOperand();
-  return Pointer;
 }
 
 static bool mayStepBack(GetElementPtrInst &Last) {

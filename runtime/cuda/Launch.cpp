@@ -5,8 +5,7 @@
 //   2. Choose between CPU and GPU (Policy.cpp).
 //   3. Allocate, copy in, and translate the pointers.
 //   4. After the kernels: record what they wrote, and fetch what cannot stay.
-//   If
-//      they have given up, put back what they wrote instead.
+//      If they have given up, put back what they wrote instead.
 //
 // The runtime stays locked from 1 to 4, so launches take turns.
 

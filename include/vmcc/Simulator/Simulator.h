@@ -50,8 +50,7 @@ struct RunOptions {
 int runProgram(llvm::StringRef Path, llvm::ArrayRef<std::string> Arguments,
                const RunOptions &Options = {});
 
-/// Whether the C library, which is linked when a program is loaded, has \p
-/// Name.
+/// Whether \p Name is in the C library, which is linked as a program loads.
 bool isLibrarySymbol(llvm::StringRef Name);
 
 } // namespace vmcc::sim

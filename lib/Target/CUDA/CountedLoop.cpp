@@ -3,6 +3,8 @@
 
 #include "CountedLoop.h"
 
+#include "vmcc/Support/LatchTest.h"
+
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -16,17 +18,9 @@ std::optional<CountedLoop> cuda::matchCountedLoop(const Loop &L,
   ICmpInst *Test = L.getLatchCmpInst();
   if (!Test || L.getExitingBlock() != L.getLoopLatch())
     return std::nullopt;
-  CmpInst::Predicate Stays =
-      L.getLoopLatch()->getTerminator()->getSuccessor(0) == L.getHeader()
-          ? Test->getPredicate()
-          : Test->getInversePredicate();
+  auto [Stays, Tested, Bound] = LatchTest(L);
   if (Test->hasSameSign() && CmpInst::isUnsigned(Stays))
     Stays = ICmpInst::getSignedPredicate(Stays);
-  Value *Tested = Test->getOperand(0), *Bound = Test->getOperand(1);
-  if (L.isLoopInvariant(Tested)) {
-    std::swap(Tested, Bound);
-    Stays = CmpInst::getSwappedPredicate(Stays);
-  }
 
   for (PHINode &Phi : L.getHeader()->phis()) {
     Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());

@@ -1,5 +1,5 @@
-// A product of matrices: describes the operands of a
-// kernel's inner loop to the runtime, which may have cuBLAS multiply them.
+// A product of matrices: describes the operands of a kernel's inner loop to
+// the runtime, which may have cuBLAS multiply them.
 
 #ifndef VMCC_PRODUCT_CUH
 #define VMCC_PRODUCT_CUH

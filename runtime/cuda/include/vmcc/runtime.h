@@ -148,8 +148,7 @@ enum {
   /// Range.End bytes of device memory, which only this launch's kernels use.
   VMCC_ARRAY_SCRATCH = 64,
   /// With VMCC_ARRAY_ROWS: the rows hold pointers in their turn. The next
-  /// array,
-  /// whose Base is null, has their Stride, their RowRange and their flags.
+  /// array, whose Base is null, has their Stride, RowRange and flags.
   VMCC_ARRAY_TABLES = 128,
   /// The range, and that of each row, must lie wholly within a known object.
   VMCC_ARRAY_WITHIN = 256,
