@@ -1,6 +1,7 @@
 // Cuts a nest into statements:
 //
 //   1. Each store starts as one, with as many loops as no value crosses.
+//      Neighbours that would each run the same inner loop start together.
 //   2. Running the statements in the source's order may break a dependence,
 //      since each repeats the loads that it shares. Where it does, statements
 //      are joined, or take a loop inside, until it no longer does.
@@ -126,6 +127,31 @@ findMisorderedRun(const Statements &Found, const Orderings &All) {
   return std::nullopt;
 }
 
+/// Whether an instance of each would run some loop whole.
+static bool repeatLoop(const Statement &A, const Statement &B,
+                       const NestModel &Nest) {
+  return A.Loops == B.Loops && any_of(Nest.loops(), [&](Loop *L) {
+           return A.Part.contains(*L) && B.Part.contains(*L) &&
+                  !is_contained(A.Loops, L);
+         });
+}
+
+/// Makes one statement of those from \p First to \p Last, with fewer loops if
+/// that is just one.
+static bool coarsen(Statements &Found, size_t First, size_t Last,
+                    IntegerSets &Sets) {
+  SmallVector<Instruction *> Stores;
+  for (size_t Index = First; Index <= Last; ++Index)
+    append_range(Stores, Found[Index].Stores);
+  std::optional<Statement> Coarser =
+      makeStatement(Stores, Found[First].Loops.size() - (First == Last), Sets);
+  if (!Coarser)
+    return false;
+  Found.erase(Found.begin() + First + 1, Found.begin() + Last + 1);
+  Found[First] = std::move(*Coarser);
+  return true;
+}
+
 static void nameInstances(Statements &All) {
   for (auto [Index, S] : enumerate(All))
     S.Instances = isl::manage(isl_set_set_tuple_name(
@@ -141,19 +167,13 @@ Statements offload::findStatements(IntegerSets &Sets, const Orderings &All) {
     if (!S || Found.size() == MaxStatements)
       return {};
     Found.push_back(std::move(*S));
+    if (size_t Last = Found.size() - 1;
+        Last && repeatLoop(Found[Last - 1], Found[Last], Sets.nest()))
+      coarsen(Found, Last - 1, Last, Sets);
   }
-  while (auto Run = findMisorderedRun(Found, All)) {
-    auto [First, Last] = *Run;
-    SmallVector<Instruction *> Stores;
-    for (size_t Index = First; Index <= Last; ++Index)
-      append_range(Stores, Found[Index].Stores);
-    std::optional<Statement> Coarser = makeStatement(
-        Stores, Found[First].Loops.size() - (First == Last), Sets);
-    if (!Coarser)
+  while (auto Run = findMisorderedRun(Found, All))
+    if (!coarsen(Found, Run->first, Run->second, Sets))
       return {};
-    Found.erase(Found.begin() + First + 1, Found.begin() + Last + 1);
-    Found[First] = std::move(*Coarser);
-  }
   nameInstances(Found);
   return Found;
 }
