@@ -152,9 +152,12 @@ static Error refuseRecurrence(const Recurrence &R, const SourceNames &Names) {
     return refuse("computing " + Name +
                       " in parallel would change its rounding",
                   "allow that with -fassociative-math or -ffast-math");
-  return refuse("each iteration needs " +
-                Twine(Name.starts_with('`') ? "the value of " : "") + Name +
-                " from the one before");
+  if (Name.starts_with('`'))
+    return refuse("each iteration needs the value of " + Name +
+                  " from the one before");
+  auto *Next = dyn_cast<Instruction>(R.Value.Next);
+  return refuse("each iteration needs " + Name +
+                " that the one before computes" + (Next ? onLine(*Next) : ""));
 }
 
 /// The array or the table of rows that \p A goes through, if that is plain.

@@ -55,10 +55,24 @@ std::string SourceNames::access(const Instruction &I) const {
   return IsScalar ? quote(Array) : "an element of " + quote(Array);
 }
 
+static constexpr size_t MaxValues = 16;
+
+/// False if \p V is a phi, and \p Later is only computed from its variable.
+static bool isStateOf(Value &Later, Value &V) {
+  auto *Phi = dyn_cast<PHINode>(&V);
+  if (!Phi || &Later == Phi)
+    return true;
+  SmallSetVector<Value *, 8> Inputs(from_range, Phi->incoming_values());
+  for (size_t Index = 0; Index < std::min(Inputs.size(), 4 * MaxValues);
+       ++Index)
+    if (isa<PHINode, SelectInst, BinaryOperator, CastInst>(Inputs[Index]))
+      Inputs.insert_range(cast<User>(Inputs[Index])->operand_values());
+  return Inputs.contains(&Later);
+}
+
 /// Names a value that has lost its name by what is made of it: another
 /// variable, or a store.
 static std::string describeByUse(Value &V, const SourceNames &Names) {
-  constexpr size_t MaxValues = 16;
   SmallSetVector<Value *, 8> Derived;
   // A constant has no list of its uses.
   if (!isa<Constant>(V))
@@ -73,11 +87,14 @@ static std::string describeByUse(Value &V, const SourceNames &Names) {
         // own.
         if (!Store->getDebugLoc() || Store->getDebugLoc().getCol() == 0)
           return Names.access(*Store);
-        if (std::exchange(IsFirst, false))
+        if (isStateOf(*Derived[Index], V) && std::exchange(IsFirst, false))
           Best = Names.access(*Store);
       }
-      if (StringRef Name = getVariableName(*U); !Name.empty())
-        return quote(Name);
+      if (StringRef Name = getVariableName(*U); !Name.empty()) {
+        if (isStateOf(*U, V) || (isa<PHINode>(U) && Derived[Index] == &V))
+          return quote(Name);
+        continue;
+      }
       if (isa<PHINode, SelectInst, BinaryOperator, CastInst>(U))
         Derived.insert(U);
     }
