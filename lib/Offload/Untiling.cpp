@@ -176,6 +176,15 @@ static Instruction *findUserAfter(Value &V, Value &IfSkipped, const Loop &L) {
              : nullptr;
 }
 
+/// Whether \p I runs after each run of \p L.
+static bool alwaysFollows(const Instruction &I, const Loop &L) {
+  SmallPtrSet<const BasicBlock *, 4> Seen;
+  const BasicBlock *BB = L.getExitBlock();
+  while (BB && BB != I.getParent() && Seen.insert(BB).second)
+    BB = BB->getSingleSuccessor();
+  return BB == I.getParent();
+}
+
 /// Whether \p Sum only carries an element through \p Points, from a load before
 /// it to a store after it. Both then join \p Settled. A sum whose order is free
 /// may also start at zero, and be added to the element.
@@ -198,6 +207,8 @@ static bool carriesElement(PHINode &Sum, const Loop &Points,
     return false;
   }
   if (!isa<LoadInst>(Load) || !isa_and_present<StoreInst>(Store) ||
+      !alwaysFollows(*Store, Points) ||
+      !Points.getParentLoop()->contains(cast<LoadInst>(Load)) ||
       getLoadStorePointerOperand(Load) != getLoadStorePointerOperand(Store) ||
       !all_of(Sum.users(),
               [&](User *U) { return Points.contains(cast<Instruction>(U)); }))

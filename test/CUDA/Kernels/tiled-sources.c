@@ -75,6 +75,33 @@ APART void partial_sums(int n, const double *a, double *y) {
     }
 }
 
+// In these two, a tile does not go on from the sum of the one before.
+APART void sometimes_kept(int n, const double *a, double *y, double *z) {
+  for (int kk = 0; kk < n; kk += 8)
+    for (int i = 0; i < n; i++) {
+      double sum = y[i];
+      for (int k = kk; k < MIN(kk + 8, n); k++) {
+        sum = sum * 0.5 + a[i * n + k];
+        z[i] += sum;
+      }
+      if (i % 3)
+        y[i] = sum;
+    }
+}
+
+APART void last_tile(int n, const int *restrict a, int *restrict y) {
+  for (int ii = 0; ii < n; ii += 8)
+    for (int i = ii; i < MIN(ii + 8, n); i++) {
+      int first = y[i];
+      for (int kk = 0; kk < n; kk += 8) {
+        int sum = 0;
+        for (int k = kk; k < MIN(kk + 8, n); k++)
+          sum += a[i * n + k];
+        y[i] = first + sum;
+      }
+    }
+}
+
 enum { SIZE = 1600 };
 volatile int order = 37, side = 16;
 
@@ -85,6 +112,10 @@ int main(void) {
   transpose(order, a, b);
   two_orders(order, b, c);
   partial_sums(order, b, c);
+  sometimes_kept(order, b, a, c);
+  int *counts = random_i32(SIZE, 0, 99), *totals = random_i32(SIZE, 0, 99);
+  last_tile(order, counts, totals);
+  mix_i32(totals, SIZE);
   mix_f64(a, SIZE);
   mix_f64(b, SIZE);
   mix_f64(c, SIZE);
