@@ -206,7 +206,8 @@ void offload::forgetBailouts(Module &M) {
 
 /// The runtime sees to it that the ranges lie within their objects. That also
 /// keeps a loose bound from making a vast grid.
-Error offload::checkSafeToRunAhead(const NestModel &Nest) {
+Error offload::checkSafeToRunAhead(const NestModel &Nest,
+                                   RuntimeChecks &Checks) {
   IterationSpace &Space = Nest.space();
   auto IsBounded = [&](const Access &A) {
     return !A.PrivateTo && Space.extremesOf(A.Offset);
@@ -217,8 +218,15 @@ Error offload::checkSafeToRunAhead(const NestModel &Nest) {
   auto MayLoopOrTrap = [&](const Instruction &I) {
     const auto *Call = dyn_cast<CallBase>(&I);
     const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    return (Callee && !Callee->isDeclaration()) ||
-           (I.isIntDivRem() && !Nest.root().isLoopInvariant(I.getOperand(1)));
+    if (!I.isIntDivRem() || isSafeToSpeculativelyExecute(&I))
+      return Callee && !Callee->isDeclaration();
+    Value *Divisor = I.getOperand(1);
+    if (!Nest.root().isLoopInvariant(Divisor))
+      return true;
+    Checks.add(
+        Assumption{Assumption::NoWrap,
+                   {{Polynomial::symbol(Space.symbolFor(Divisor)) - 1}}});
+    return false;
   };
   if (all_of(Nest.accesses(), IsBounded) &&
       any_of(Nest.accesses(), MovesWithRoot) &&

@@ -5,6 +5,7 @@
 #define VMCC_LIB_OFFLOAD_BAILOUTS_H
 
 #include "vmcc/Analysis/NestModel.h"
+#include "vmcc/Plan/RuntimeChecks.h"
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -41,8 +42,9 @@ void setBailoutsInert(llvm::Module &M, bool AreInert);
 void forgetBailouts(llvm::Module &M);
 
 /// Threads also run the iterations after one that gives up, which the source
-/// never would. Refuses a nest in which that could fault or hang.
-llvm::Error checkSafeToRunAhead(const NestModel &Nest);
+/// never would. Refuses a nest in which that could fault or hang, or adds to
+/// \p Checks what rules that out.
+llvm::Error checkSafeToRunAhead(const NestModel &Nest, RuntimeChecks &Checks);
 
 } // namespace vmcc::offload
 

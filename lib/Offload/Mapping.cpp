@@ -405,7 +405,7 @@ Error Mapper::allowForBailouts() {
     if (const auto &Last = Nest.space().boundOf(*Axis.L)->Last;
         Last && Nest.symbols().isInvariant(*Last))
       Plan.Checks.add(Assumption{Assumption::NoWrap, {{*Last}}});
-  return mayResume(Plan.Bailouts) ? checkSafeToRunAhead(Nest)
+  return mayResume(Plan.Bailouts) ? checkSafeToRunAhead(Nest, Plan.Checks)
                                   : Error::success();
 }
 
@@ -447,7 +447,8 @@ Expected<NestPlan> offload::describeNest(Loop &Root, FunctionAnalyses &Analyses,
   SmallVector<Instruction *> Bailouts = findBailouts(Root);
   if (Error E =
           NestModel::analyze(Root, Analyses,
-                             {.AssumeInvariantLoads = !mayResume(Bailouts)})
+                             {.AssumeInvariantLoads = !mayResume(Bailouts),
+                              .PrivatizeScratchArrays = true})
               .moveInto(Nest))
     return E;
   Expected<NestArrays> Arrays = NestArrays::find(*Nest, Names);

@@ -7,6 +7,7 @@
 // CHECK: "take_roots", {{.*}} "launches": 2
 // CHECK: "clamp", {{.*}} "launches": 2
 // CHECK: "find_negative", {{.*}} "launches": 2
+// CHECK: "share_out", {{.*}} "launches": 1
 // RUN: %emulate %s -S -o /dev/null --report 2>&1 | FileCheck %s --check-prefix=REPORT
 // REPORT: in follow: {{.*}} later iterations may not be safe to run
 // REPORT: in divide: {{.*}} later iterations may not be safe to run
@@ -63,6 +64,15 @@ APART void divide(int n, const int *by, double *x) {
   }
 }
 
+// The source leaves before it would divide by zero.
+APART void share_out(int n, int *cuts, int by) {
+  for (int i = 0; i < n; i++) {
+    if (cuts[i] == 5)
+      break;
+    cuts[i] /= by;
+  }
+}
+
 APART void show_progress(int n, double *x) {
   for (int i = 0; i < n; i++) {
     x[i] += 1;
@@ -93,6 +103,9 @@ int main(void) {
   follow(n, index, x, y);
   index[2] = 0;
   divide(n, index, y);
+  share_out(n, index, rnd_in(0, 0));
+  share_out(n - 1, index + 1, rnd_in(3, 3));
+  mix_i32(index, N);
   show_progress(n, y);
   mix_f64(x, N);
   mix_f64(y, N);
