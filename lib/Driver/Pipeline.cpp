@@ -171,6 +171,7 @@ static void addPassesBeforeOffload(ModulePassManager &Passes,
   // These run after inlining, and before LICM.
   Builder.registerOptimizerEarlyEPCallback([](ModulePassManager &Inlined, auto,
                                               auto) {
+    Inlined.addPass(createModuleToFunctionPassAdaptor(ExpandSmallCopiesPass()));
     Inlined.addPass(createModuleToFunctionPassAdaptor(ExpandRowCopiesPass()));
     Inlined.addPass(TellObjectsApartPass());
     Inlined.addPass(
@@ -204,6 +205,10 @@ void vmcc::optimizeForHost(
       OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
       OptimizationLevel::O3};
   runPasses(M, TM, Opts, [&](ModulePassManager &Passes, PassBuilder &Builder) {
+    Builder.registerVectorizerStartEPCallback(
+        [](FunctionPassManager &Before, auto) {
+          Before.addPass(HoistGuardedDivisionsPass());
+        });
     Passes.addPass(Builder.buildPerModuleDefaultPipeline(
         Levels[readFlag(M, OptLevelFlag)]));
   });

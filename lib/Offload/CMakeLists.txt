@@ -17,6 +17,7 @@ vmcc_add_library(vmccOffload
   ExposeLoops.cpp
   Extents.cpp
   Fusion.cpp
+  HoistGuardedDivisions.cpp
   HoistVariableArrays.cpp
   InnerLoop.cpp
   InnerLoopCuts.cpp

@@ -32,7 +32,7 @@ struct InlineHelpersPass : llvm::PassInfoMixin<InlineHelpersPass> {
                               llvm::ModuleAnalysisManager &MAM);
 };
 
-/// Replaces the library call in each complex product with what it computes.
+/// Replaces the library calls in complex arithmetic with what they compute.
 /// Runs on the front end's IR.
 struct ExpandComplexProductsPass
     : llvm::PassInfoMixin<ExpandComplexProductsPass> {
@@ -90,6 +90,13 @@ private:
 /// Rewrites floating-point maxima and minima so that LLVM can vectorize them
 /// for the host, with the same result.
 struct ReorderExtremesPass : llvm::PassInfoMixin<ReorderExtremesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
+};
+
+/// Keeps LLVM's vectorizer from miscompiling host code. Runs just before it.
+struct HoistGuardedDivisionsPass
+    : llvm::PassInfoMixin<HoistGuardedDivisionsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
 };
