@@ -2,8 +2,7 @@
 //
 // The exit test is read directly where it compares two affine values, since
 // that relates the count to the counters of enclosing loops and to the symbols
-// of the subscripts. ScalarEvolution serves the rest, such as a step that is
-// known only at run time.
+// of the subscripts. ScalarEvolution serves the rest.
 
 #include "Linearizer.h"
 #include "vmcc/Analysis/IterationSpace.h"
@@ -65,6 +64,19 @@ bool IterationSpace::setLoadedBound(Loop &L, const LoopBound &Bound) {
   return true;
 }
 
+using Claims = SmallVector<std::pair<Polynomial, Interval>>;
+
+/// \p Span overflows if a loop's limits are 2^63 apart. It can still end then,
+/// by another exit or by huge steps.
+static void supposeModest(const Polynomial &Span, const SymbolTable &Symbols,
+                          Claims &Supposed) {
+  for (const Polynomial::Term &T : Span.terms())
+    for (SymbolID S : T.Factors)
+      if (Symbols[S].IsInvariant && !Symbols[S].isPointer())
+        Supposed.emplace_back(Polynomial::symbol(S),
+                              Interval{-MaxSpanOfSearch, MaxSpanOfSearch});
+}
+
 bool IterationSpace::boundByComparison(Loop &L, BasicBlock &Exiting) {
   auto *Branch = dyn_cast<BranchInst>(Exiting.getTerminator());
   auto *Compare = Branch ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
@@ -79,7 +91,7 @@ bool IterationSpace::boundByComparison(Loop &L, BasicBlock &Exiting) {
   // Whether the counter wraps depends on the bound, and the bound on whether
   // it wraps. So suppose that it does not; if it then stays in range up to the
   // bound found, the test behaved as supposed all the way.
-  SmallVector<std::pair<Polynomial, Interval>> Supposed;
+  Claims Supposed;
   Linearizer Supposing(*this, [&](const Polynomial &P, Interval Limits) {
     Supposed.emplace_back(P, Limits);
     return true;
@@ -91,22 +103,38 @@ bool IterationSpace::boundByComparison(Loop &L, BasicBlock &Exiting) {
   Polynomial Room = Supposing.linearize(Compare->getOperand(1), R) -
                     Supposing.linearize(Compare->getOperand(0), R);
   SymbolID Counter = Symbols.counterOf(L);
-  int64_t Slope = Room.coefficientOf(Counter).asConstant().value_or(0);
-  if (Slope == 0 || Symbols.variesIn(Room.substitute(Counter, 0), L))
+  Polynomial Step = -Room.coefficientOf(Counter);
+  Room = Room.substitute(Counter, 0);
+  if (!Step.isValid() || Step.isZero() || Symbols.variesIn(Room, L))
     return false;
-  if (Stay == CmpInst::ICMP_NE ? Slope > 0
+  if (Stay == CmpInst::ICMP_NE ? Step.constantTerm() < 0
                                : ICmpInst::isGT(Stay) || ICmpInst::isGE(Stay)) {
     Room = -Room;
-    Slope = -Slope;
+    Step = -Step;
   }
-  if (Slope > 0)
-    return false;
 
   // The loop now goes on while Room is positive.
-  Room = Room.substitute(Counter, 0) +
-         (CmpInst::isNonStrictPredicate(Stay) ? 1 : 0);
-  LoopBound Bound{
-      .Span = Room + (-Slope - 1), .Step = -Slope, .Exiting = &Exiting};
+  Room = Room + (CmpInst::isNonStrictPredicate(Stay) ? 1 : 0);
+  LoopBound Bound{.Span = Room + Step - 1,
+                  .Step = Step.asConstant().value_or(1),
+                  .Exiting = &Exiting};
+  if (Bound.Step < 0)
+    return false;
+  if (!Step.asConstant()) {
+    if (Stay == CmpInst::ICMP_NE || !L.getExitingBlock() ||
+        !Bound.Span.isValid() || !Symbols.isInvariant(Room) ||
+        !Symbols.isInvariant(Step))
+      return false;
+    Supposed.emplace_back(Step, Interval{1, MaxSpanOfSearch});
+    supposeModest(Bound.Span, Symbols, Supposed);
+    Interval Last{0, Symbols.rangeOf(Bound.Span).Max};
+    if (Last.isEmpty())
+      return false;
+    Bound.Span = Polynomial::symbol(Symbols.add({.Kind = Symbol::Quotient,
+                                                 .Range = Last,
+                                                 .Dividend = Bound.Span,
+                                                 .Divisor = Step}));
+  }
   if (Stay == CmpInst::ICMP_NE) {
     // An integer may step over its limit and wrap; a pointer may not.
     Type *Compared = Compare->getOperand(0)->getType();
@@ -124,15 +152,8 @@ bool IterationSpace::boundByComparison(Loop &L, BasicBlock &Exiting) {
     return Supposed.empty() && setLoadedBound(L, Bound);
   if (!L.getExitingBlock())
     Supposed.emplace_back(Bound.Span, Interval{std::nullopt, MaxSpanOfSearch});
-  // Span overflows if the limits are 2^63 apart. A loop can still end then, by
-  // another exit or by huge steps.
-  if (!L.getExitingBlock() || Bound.Step > MaxOrdinaryStep) {
-    for (const Polynomial::Term &T : Bound.Span.terms())
-      for (SymbolID S : T.Factors)
-        if (Symbols[S].IsInvariant && !Symbols[S].isPointer())
-          Supposed.emplace_back(Polynomial::symbol(S),
-                                Interval{-MaxSpanOfSearch, MaxSpanOfSearch});
-  }
+  if (!L.getExitingBlock() || Bound.Step > MaxOrdinaryStep)
+    supposeModest(Bound.Span, Symbols, Supposed);
 
   size_t KnownAssumptions = Assumptions.size();
   setBound(L, std::move(Bound));

@@ -121,7 +121,9 @@ void SymbolTable::printSymbol(raw_ostream &OS, SymbolID ID) const {
   case Symbol::Quotient:
     OS << "floor((";
     print(OS, S.Dividend);
-    OS << ")/" << S.Divisor << ')';
+    OS << ")/";
+    print(OS, S.Divisor);
+    OS << ')';
     return;
   }
 }

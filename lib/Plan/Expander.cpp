@@ -59,9 +59,12 @@ Value *Expander::expandInvariant(SymbolID ID) {
   IRBuilder<> B(&Entry);
   Value *Result = nullptr;
   if (S.Kind == Symbol::Quotient) {
-    Value *Dividend = B.CreateBinaryIntrinsic(
-        Intrinsic::smax, expand(S.Dividend, B), B.getInt64(0));
-    Result = B.CreateUDiv(Dividend, B.getInt64(S.Divisor));
+    auto AtLeast = [&](const Polynomial &P, int64_t Least) {
+      return B.CreateBinaryIntrinsic(Intrinsic::smax, expand(P, B),
+                                     B.getInt64(Least));
+    };
+    Value *Dividend = AtLeast(S.Dividend, 0);
+    Result = B.CreateUDiv(Dividend, AtLeast(S.Divisor, 1));
   } else {
     Result = widen(getInvariant(S.V), S, B);
   }

@@ -47,7 +47,7 @@ struct Symbol {
     Operand,
     /// The unsigned value of Expr, which is invariant.
     Expression,
-    /// max(Dividend, 0) / Divisor, rounded down; Dividend is invariant.
+    /// max(Dividend, 0) / max(Divisor, 1), rounded down; both are invariant.
     Quotient,
   };
 
@@ -60,7 +60,7 @@ struct Symbol {
   bool IsSigned = true;
   const llvm::SCEV *Expr = nullptr;
   Polynomial Dividend = {};
-  int64_t Divisor = 1;
+  Polynomial Divisor = 1;
 
   bool isPointer() const;
   /// Where in the nest it gets a new value; null if it is invariant.

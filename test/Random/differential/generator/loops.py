@@ -35,10 +35,10 @@ def counted_loop(b: Builder, name: str, start: Index, end: Index) -> Loop:
     if not b.index_type.is_signed:
         start, end = start.not_negative(), end.not_negative()
     counter, kind = Index.between(name, start, end), b.index_type.name
-    step = b.random.choice([2, 3, 5])
+    step = b.parameter("h", [1, 2, 3, 5], constant=0.5)
     headers = {
         f"for ({kind} {name} = {start}; {name} < {end}; {name}++)": 20,
-        f"for ({kind} {name} = {start}; {name} < {end}; {name} += {step})": 2,
+        f"for ({kind} {name} = {start}; {name} < {end}; {name} += {step})": 3,
         f"for ({kind} {name} = {end}; {name}-- > {start};)": 2,
     }
     if b.index_type.is_signed:

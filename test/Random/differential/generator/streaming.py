@@ -148,7 +148,8 @@ def tiles(b: Builder) -> Body:
     if b.chance(0.6):
         b.random.shuffle(over_points)
         step = b.assign(target, arithmetic(arithmetic(target, "+", target), "+", term))
-        return inside(over_tiles + over_points, [b.update(target, "+", term) if b.chance(0.6) else step])
+        step = b.update(target, "+", term) if b.chance(0.6) else step
+        return inside(over_tiles + over_points, [step])
     total = b.local(target.type, is_kept=False)
     start = target if b.chance(0.7) else Value("0", target.type)
     steps = inside(over_points[2:], [b.update(total, "+", term)])
