@@ -3,6 +3,7 @@
 #include "Linearizer.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -174,7 +175,34 @@ Polynomial Linearizer::expandJoin(PHINode &Phi, Reading R) {
   Polynomial P = linearize(Phi.getIncomingValue(0), R);
   bool IsSame = all_of(Phi.incoming_values(),
                        [&](Value *V) { return linearize(V, R) == P; });
-  return IsSame ? P : Polynomial::invalid();
+  return IsSame ? P : expandGuardedStep(Phi, R);
+}
+
+/// Under an invariant test, such as the guard of an inner loop, a counter may
+/// move by an invariant. It then moves by that times the test.
+Polynomial Linearizer::expandGuardedStep(PHINode &Phi, Reading R) {
+  const DominatorTree &DT = Space.analyses().DT;
+  BasicBlock *Before = DT.getNode(Phi.getParent())->getIDom()->getBlock();
+  auto *Branch = dyn_cast<BranchInst>(Before->getTerminator());
+  if (Phi.getNumIncomingValues() != 2 || !Branch || !Branch->isConditional() ||
+      !Space.root().isLoopInvariant(Branch->getCondition()))
+    return Polynomial::invalid();
+  auto Follows = [&](unsigned Incoming, unsigned Way) {
+    return DT.dominates(BasicBlockEdge(Before, Branch->getSuccessor(Way)),
+                        Phi.getOperandUse(Incoming));
+  };
+  unsigned IfTrue = Follows(1, 0);
+  if (!Follows(IfTrue, 0) || !Follows(!IfTrue, 1))
+    return Polynomial::invalid();
+
+  const SymbolTable &Symbols = Space.symbols();
+  Polynomial Still = linearize(Phi.getIncomingValue(!IfTrue), R);
+  Polynomial Step = linearize(Phi.getIncomingValue(IfTrue), R) - Still;
+  if (!Step.isValid() || !Symbols.isInvariant(Step) ||
+      Step.mentions([&](SymbolID S) { return Symbols[S].isPointer(); }))
+    return Polynomial::invalid();
+  return Still + Step * Polynomial::symbol(Space.symbolFor(
+                            Branch->getCondition(), /*IsSigned=*/false));
 }
 
 /// What an inner loop leaves behind: the value of its last iteration.

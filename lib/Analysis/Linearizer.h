@@ -47,6 +47,7 @@ private:
   Polynomial expandAddress(llvm::GEPOperator &GEP);
   Polynomial expandPhi(llvm::PHINode &Phi, Reading R);
   Polynomial expandJoin(llvm::PHINode &Phi, Reading R);
+  Polynomial expandGuardedStep(llvm::PHINode &Phi, Reading R);
   Polynomial expandExitValue(llvm::PHINode &Phi, Reading R);
   std::optional<Induction> findTrailingInduction(llvm::PHINode &Phi,
                                                  llvm::Loop &L, Reading R);

@@ -30,6 +30,18 @@ APART void cube(int n, double *out) {
         out[at++] += i - j * k;
 }
 
+// These rows may be empty, and then the pointers move by the padding alone.
+// CHECK-LABEL: in padded:
+// CHECK: launch: a 2-D grid
+APART void padded(int n, int m, const double *in, double *out) {
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < m; j++)
+      *out++ = *in++ + i;
+    in += 3;
+    out += 5;
+  }
+}
+
 // Here the end of a row is needed.
 // CHECK-LABEL: in ended:
 // CHECK: launch: a 1-D grid
@@ -48,6 +60,8 @@ int main(void) {
   double *a = random_f64(SIZE), *b = random_f64(SIZE);
   product(3 * side, a, b);
   cube(side, b);
+  padded(side, 2 * side, b, a + 900);
+  padded(side, -side, b, a);
   ended(side, a + 500);
   mix_f64(a, SIZE);
   mix_f64(b, SIZE);
