@@ -108,8 +108,20 @@ static Assumption assumeWithinRow(const Subscript &Rest, const Polynomial &Row,
     if (Space.isKnownNonNegative(Row))
       break;
   }
-  Space.simplify(Result);
   return Result;
+}
+
+/// Whether \p Fits, which is not simplified, can hold for rows of a positive
+/// length.
+static bool isPlausible(const Assumption &Fits) {
+  return !Fits.Alternatives.empty() &&
+         all_of(Fits.Alternatives.front(), [](const Polynomial &P) {
+           if (std::optional<int64_t> Constant = P.asConstant())
+             return *Constant >= 0;
+           return any_of(P.terms(), [](const Polynomial::Term &T) {
+             return !T.Factors.empty() && T.Coefficient > 0;
+           });
+         });
 }
 
 /// Moves the multiples of \p Row from \p Rest into a subscript of their own.
@@ -129,7 +141,21 @@ static bool splitRows(Subscript &Rest, const Polynomial &Row,
   if (Constant && findStrides(Within, Space).empty())
     return false;
 
+  // The end of a row, as in `A[i*n + n-1 - j]`, has been put in the next one.
   Assumption Fits = assumeWithinRow(Within, Row, System, Space);
+  for (int64_t Shift : {-1, 1}) {
+    if (Constant || isPlausible(Fits))
+      break;
+    Subscript Moved = Within;
+    Moved.First = Moved.First - Row * Shift;
+    if (Assumption Other = assumeWithinRow(Moved, Row, System, Space);
+        isPlausible(Other)) {
+      Rows.First = Rows.First + Shift;
+      Within = std::move(Moved);
+      Fits = std::move(Other);
+    }
+  }
+  Space.simplify(Fits);
   if (Fits.isFalse())
     return false;
   if (!Fits.isTrue())

@@ -4,6 +4,7 @@
 
 #include "Colours.h"
 #include "Subscripts.h"
+#include "vmcc/Analysis/Overlap.h"
 #include "vmcc/Analysis/Recurrence.h"
 #include "vmcc/Plan/SourceNames.h"
 #include "vmcc/Support/LoopAttributes.h"
@@ -337,6 +338,27 @@ bool NestArrays::shareArray(const Access &A, const Access &B) const {
   });
 }
 
+/// Two accesses that move alike, at a distance that is known only at run time,
+/// mostly lie in different parts of their array, as its first and last row do.
+static void assumeApart(AccessPair &Pair, const NestModel &Nest) {
+  const Access &A = *Pair.First, &B = *Pair.Second;
+  Polynomial Gap = A.Offset - B.Offset;
+  auto HasFixedDistance = [](const Dependence &D) {
+    return D.carrierLevel() && D.Distances[*D.carrierLevel()].asConstant();
+  };
+  if (A.PrivateTo || A.Base != B.Base || !A.IsAffine || !Gap.isValid() ||
+      Gap.asConstant() || !Nest.symbols().isInvariant(Gap) ||
+      !movesWithRoot(A, Nest) ||
+      none_of(Pair.Dependences, std::mem_fn(&Dependence::carrierLevel)) ||
+      any_of(Pair.Dependences, HasFixedDistance))
+    return;
+  Assumption Apart = OverlapAnalysis(Nest).assumeDisjoint(A, B);
+  if (Apart.isFalse())
+    return;
+  Pair.Dependences.clear();
+  Pair.Assumptions = {std::move(Apart)};
+}
+
 void NestArrays::findConflicts() {
   for (AccessPair &Pair : findDependences(*Nest))
     if (shareArray(*Pair.First, *Pair.Second))
@@ -348,6 +370,7 @@ void NestArrays::findConflicts() {
     if (any_of(ArraysOf.lookup(Pair.First), std::mem_fn(&Array::isScattered)))
       erase_if(Pair.Dependences, std::mem_fn(&Dependence::carrierLevel));
     dropOtherColour(Pair, *Nest);
+    assumeApart(Pair, *Nest);
   }
 }
 
