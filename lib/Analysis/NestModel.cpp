@@ -180,15 +180,14 @@ bool NestModel::build(Loop &Root, FunctionAnalyses &Analyses,
 }
 
 void NestModel::privatizeScratchArrays() {
-  SmallDenseMap<AllocaInst *, bool> IsScratch;
+  SmallDenseMap<AllocaInst *, Loop *> Owners;
   for (Access &A : Accesses) {
     auto *Array = dyn_cast<AllocaInst>(symbols()[A.Base].V);
     if (!Array || A.PrivateTo)
       continue;
-    if (!IsScratch.contains(Array))
-      IsScratch[Array] = isScratchArray(*Array, *this);
-    if (IsScratch[Array])
-      A.PrivateTo = &root();
+    if (!Owners.contains(Array))
+      Owners[Array] = findScratchingLoop(*Array, *this);
+    A.PrivateTo = Owners[Array];
   }
 }
 

@@ -56,66 +56,90 @@ Loop *vmcc::findDeclaringLoop(AllocaInst &Array, Loop &Root,
   return IsConfined ? L : nullptr;
 }
 
-/// Adds the bytes that \p Store is sure to write in each iteration of the root.
-static void addWrittenBytes(const Access &Store, const NestModel &Nest,
-                            BitVector &Written) {
+/// Adds the bytes that \p Store is sure to write in each iteration of \p Owner.
+static void addWrittenBytes(const Access &Store, const Loop &Owner,
+                            const NestModel &Nest, BitVector &Written) {
   auto AlwaysRuns = [&](BasicBlock *BB) {
     return Nest.flow().decidersOf(*BB).empty();
   };
-  const Loop &L = *Store.L;
-  SymbolID Counter = Nest.symbols().counterOf(L);
-  std::optional<int64_t> First =
-      Store.Offset.substitute(Counter, 0).asConstant();
-  std::optional<int64_t> Step =
-      Store.Offset.coefficientOf(Counter).asConstant();
-  std::optional<int64_t> Last = Step == 0 ? std::optional(0) : std::nullopt;
-  if (&L != &Nest.root()) {
-    const Polynomial *Count = Nest.space().lastIterationOf(L);
-    bool IsWhole = Count && L.getParentLoop() == &Nest.root() &&
-                   L.getExitingBlock() == L.getLoopLatch() &&
-                   AlwaysRuns(L.getLoopPreheader());
-    Last = IsWhole ? Count->asConstant() : std::nullopt;
-  }
-  if (!First || !Step || !Last || !AlwaysRuns(Store.I->getParent()))
-    return;
   int64_t Size = Written.size();
-  for (int64_t At = *First, Left = std::min(*Last, Size);
-       Left >= 0 && At >= 0 && At <= Size - Store.Size; At += *Step, --Left)
-    Written.set(At, At + Store.Size);
+  Polynomial Rest = Store.Offset;
+  SmallVector<int64_t> Starts = {0};
+  for (const Loop *L = Store.L; L != &Owner; L = L->getParentLoop()) {
+    SymbolID Counter = Nest.symbols().counterOf(*L);
+    std::optional<int64_t> Step = Rest.coefficientOf(Counter).asConstant();
+    const Polynomial *Count = Nest.space().lastIterationOf(*L);
+    std::optional<int64_t> Last = Count ? Count->asConstant() : std::nullopt;
+    if (!Step || !Last || std::abs(*Step) > Size ||
+        L->getExitingBlock() != L->getLoopLatch() ||
+        !AlwaysRuns(L->getLoopPreheader()))
+      return;
+    Rest = Rest.substitute(Counter, 0);
+    for (size_t Index = 0, Inside = Starts.size();
+         Index / Inside < size_t(*Last) && std::ssize(Starts) < Size; ++Index)
+      Starts.push_back(Starts[Index] + *Step);
+  }
+  std::optional<int64_t> First = Rest.asConstant();
+  if (!First || !AlwaysRuns(Store.I->getParent()))
+    return;
+  for (int64_t Start : Starts)
+    if (int64_t At = *First + Start; At >= 0 && At <= Size - Store.Size)
+      Written.set(At, At + Store.Size);
 }
 
-bool vmcc::isScratchArray(AllocaInst &Array, const NestModel &Nest) {
-  std::optional<ArrayUses> Uses = findUses(Array);
-  if (!Uses || any_of(Uses->Accesses, [&](Instruction *I) {
-        return isa<LoadInst>(I) && !Nest.accessOf(*I);
-      }))
-    return false;
-  int64_t Size =
-      Array.getAllocationSize(Array.getDataLayout())->getFixedValue();
-  if (Size > MaxScratchBytes)
-    return false;
-
-  // What the root's own stores write, and each inner loop's, so far.
+/// Whether each iteration of \p Owner writes all that it then reads of an array
+/// of \p Size bytes. \p Accesses are in program order.
+static bool fillsBeforeReading(ArrayRef<const Access *> Accesses, int64_t Size,
+                               const Loop &Owner, const NestModel &Nest) {
+  // What the owner's own stores write, and each inner loop's, so far.
   SmallDenseMap<const Loop *, BitVector> WrittenBy;
-  for (const Access &A : Nest.accesses()) {
-    if (!is_contained(Uses->Accesses, A.I))
-      continue;
-    if (Nest.symbols()[A.Base].V != &Array)
-      return false;
-    if (A.IsWrite) {
-      addWrittenBytes(A, Nest, WrittenBy.try_emplace(A.L, Size).first->second);
+  for (const Access *A : Accesses) {
+    const Loop *Part = A->L;
+    while (Part != &Owner && Part->getParentLoop() != &Owner)
+      Part = Part->getParentLoop();
+    if (A->IsWrite) {
+      addWrittenBytes(*A, Owner, Nest,
+                      WrittenBy.try_emplace(Part, Size).first->second);
       continue;
     }
     // An inner loop has written its part only once it has ended.
     BitVector Written(Size);
     for (const auto &[L, Bytes] : WrittenBy)
-      if (L == &Nest.root() || !L->contains(A.L))
+      if (L == &Owner || L != Part)
         Written |= Bytes;
     Interval Read =
-        Nest.symbols().rangeOf(A.Offset).intersect({0, Size - A.Size});
+        Nest.symbols().rangeOf(A->Offset).intersect({0, Size - A->Size});
     if (Read.isEmpty() ||
-        Written.find_first_unset_in(*Read.Min, *Read.Max + A.Size) >= 0)
+        Written.find_first_unset_in(*Read.Min, *Read.Max + A->Size) >= 0)
       return false;
   }
   return true;
+}
+
+Loop *vmcc::findScratchingLoop(AllocaInst &Array, const NestModel &Nest) {
+  // A scalar is in memory only so that a scheduler can expand it.
+  if (!Array.getAllocatedType()->isAggregateType())
+    return nullptr;
+  std::optional<ArrayUses> Uses = findUses(Array);
+  if (!Uses || any_of(Uses->Accesses, [&](Instruction *I) {
+        return isa<LoadInst>(I) && !Nest.accessOf(*I);
+      }))
+    return nullptr;
+  SmallVector<const Access *> Accesses;
+  Loop *Owner = nullptr;
+  for (const Access &A : Nest.accesses()) {
+    if (!is_contained(Uses->Accesses, A.I))
+      continue;
+    if (Nest.symbols()[A.Base].V != &Array)
+      return nullptr;
+    Accesses.push_back(&A);
+    for (Owner = Owner ? Owner : A.L; !Owner->contains(A.L);)
+      Owner = Owner->getParentLoop();
+  }
+  int64_t Size =
+      Array.getAllocationSize(Array.getDataLayout())->getFixedValue();
+  return Owner && Size <= MaxScratchBytes &&
+                 fillsBeforeReading(Accesses, Size, *Owner, Nest)
+             ? Owner
+             : nullptr;
 }

@@ -15,9 +15,9 @@ namespace vmcc {
 llvm::Loop *findDeclaringLoop(llvm::AllocaInst &Array, llvm::Loop &Root,
                               FunctionAnalyses &Analyses);
 
-/// Whether \p Array, though declared outside the nest, is read nowhere else,
-/// and only where the same iteration of the root has written it.
-bool isScratchArray(llvm::AllocaInst &Array, const NestModel &Nest);
+/// If \p Array, though declared outside the nest, is read nowhere else, and
+/// only where the same iteration of some loop has written it: that loop.
+llvm::Loop *findScratchingLoop(llvm::AllocaInst &Array, const NestModel &Nest);
 
 } // namespace vmcc
 

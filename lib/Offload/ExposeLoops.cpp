@@ -161,7 +161,9 @@ static bool staysApart(const CallBase &Call, FunctionAnalysisManager &FAM) {
   bool UsesMemory =
       any_of(Callee.getFunctionType()->subtypes(), IsaPred<PointerType>) ||
       any_of(instructions(Callee), [](const Instruction &I) {
-        return any_of(I.operands(), IsaPred<GlobalVariable>);
+        const auto *Local = dyn_cast<AllocaInst>(&I);
+        return any_of(I.operands(), IsaPred<GlobalVariable>) ||
+               (Local && !Local->isStaticAlloca());
       });
   return !UsesMemory || (Callee.hasFnAttribute(Attribute::NoInline) &&
                          !FAM.getResult<LoopAnalysis>(Callee).empty());

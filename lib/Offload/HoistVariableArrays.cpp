@@ -6,7 +6,8 @@
 //   }
 //
 // A thread cannot allocate one. Outside, it is a scratch array like any other,
-// of which the scheduler gives each iteration a copy.
+// of which the scheduler gives each iteration a copy. A lifetime marker stays
+// behind, to say that no value in it outlives an iteration.
 
 #include "vmcc/Offload/Offload.h"
 
@@ -84,6 +85,8 @@ static void hoistFrom(Loop &L) {
     return;
   S->Save->moveBefore(B.GetInsertPoint());
   for (AllocaInst *Array : S->Arrays) {
+    if (none_of(Array->users(), IsaPred<LifetimeIntrinsic>))
+      IRBuilder<>(Array->getNextNode()).CreateLifetimeStart(Array);
     Value *Size = Array->getArraySize();
     if (Runs != B.getTrue())
       Array->setOperand(

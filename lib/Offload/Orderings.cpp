@@ -12,9 +12,12 @@
 #include "Subscripts.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace vmcc;
 using namespace vmcc::offload;
 
@@ -108,6 +111,18 @@ static IntegerSets::LoopList findExpandingLoops(const Access &Store,
   return Loops;
 }
 
+/// Whether each iteration of \p L declares \p A anew.
+static bool isDeclaredIn(const Loop &L, const Array &A, const NestModel &Nest) {
+  auto *Local = dyn_cast<AllocaInst>(Nest.symbols()[A.Base].V);
+  return Local && any_of(Local->users(), [&](User *U) {
+           return match(U, m_Intrinsic<Intrinsic::lifetime_start>()) &&
+                  L.contains(cast<Instruction>(U)) &&
+                  all_of(A.Accesses, [&](const Access *Element) {
+                    return Nest.analyses().DT.dominates(U, Element->I);
+                  });
+         });
+}
+
 /// Whether an iteration of \p Loops reads only what it has written of \p A.
 static bool fillsBeforeReading(const Array &A, ArrayRef<Loop *> Loops,
                                IntegerSets &Sets, const Orderings &All) {
@@ -161,7 +176,8 @@ std::vector<ArrayCopy> offload::privatizeArrays(const NestArrays &Arrays,
       continue;
     }
     IntegerSets::LoopList Loops = findReusingLoops(A, Sets);
-    while (!Loops.empty() && !fillsBeforeReading(A, Loops, Sets, All))
+    while (!Loops.empty() && !isDeclaredIn(*Loops.back(), A, Sets.nest()) &&
+           !fillsBeforeReading(A, Loops, Sets, All))
       Loops.pop_back();
     Copies.push_back({unsigned(Index), A.Accesses, Loops});
   }
@@ -177,8 +193,10 @@ std::vector<ArrayCopy> offload::privatizeArrays(const NestArrays &Arrays,
         erase(C.Loops, Carrier);
   }
   erase_if(Copies, [&](const ArrayCopy &C) {
+    const Array &A = Arrays.arrays()[C.Of];
     return C.Loops.empty() ||
-           !lastWritesAll(Arrays.arrays()[C.Of], C.Loops, Sets, All);
+           !(isDeclaredIn(*C.Loops.front(), A, Sets.nest()) ||
+             lastWritesAll(A, C.Loops, Sets, All));
   });
   copy_if(OfScalars, std::back_inserter(Copies),
           [](const ArrayCopy &C) { return !C.Loops.empty(); });

@@ -41,8 +41,8 @@ public:
     /// invariant, assuming that no store reaches it. Such loads are left out of
     /// accesses(), and whoever transforms the nest must load them beforehand.
     bool AssumeInvariantLoads = false;
-    /// Treats a small local array as declared in the root's body, if no value
-    /// in it outlives an iteration.
+    /// Treats a small local array as declared in a loop's body, if no value in
+    /// it outlives an iteration.
     bool PrivatizeScratchArrays = false;
   };
 

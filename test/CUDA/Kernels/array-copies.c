@@ -30,8 +30,8 @@ __attribute__((noinline)) void transform(int n) {
   }
 }
 
-// REPORT: in old_style: runs on the GPU
-// REPORT-NEXT: transformation: array privatization
+// This one is small enough for each thread to have its own.
+// REPORT: in old_style: runs on the GPU, because its iterations are independent
 // STATS: "old_style", {{.*}} "launches": 1
 __attribute__((noinline)) void old_style(void) {
   double f[5];
