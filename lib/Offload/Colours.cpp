@@ -35,6 +35,24 @@ static const SCEV *findLeast(const SCEV *S, const Loop &Root,
              : nullptr;
 }
 
+/// Bounds \p V by the constants that it chooses among, as `flip = 3 - flip`
+/// does. Known bits would let that be 0 and 3 too.
+static ConstantRange boundChoices(Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 5;
+  const APInt *C = nullptr;
+  Value *A = nullptr, *B = nullptr;
+  if (match(V, m_APInt(C)))
+    return *C;
+  if (Depth < MaxDepth && match(V, m_Select(m_Value(), m_Value(A), m_Value(B))))
+    return boundChoices(A, Depth + 1).unionWith(boundChoices(B, Depth + 1));
+  auto *Step = dyn_cast<BinaryOperator>(V);
+  if (Depth == MaxDepth || !Step)
+    return ConstantRange::getFull(V->getType()->getIntegerBitWidth());
+  return boundChoices(Step->getOperand(0), Depth + 1)
+      .binaryOp(Step->getOpcode(),
+                boundChoices(Step->getOperand(1), Depth + 1));
+}
+
 /// Bounds the start of \p Found, which is in the loop's own type.
 static ConstantRange boundStart(ColouredLoop &Found, Value *Start,
                                 const Loop &Root, ScalarEvolution &SE) {
@@ -53,8 +71,9 @@ static ConstantRange boundStart(ColouredLoop &Found, Value *Start,
           SE.getSCEV(Dividend), SE.getConstant(Leaf->getType(), 2));
     return true;
   });
-  return SE.getSignedRange(
-      SCEVParameterRewriter::rewrite(Whole, SE, Remainders));
+  return SE
+      .getSignedRange(SCEVParameterRewriter::rewrite(Whole, SE, Remainders))
+      .intersectWith(boundChoices(Start));
 }
 
 /// Whether only \p L's own phis, \p Variable aside, are used after it.
@@ -110,8 +129,14 @@ Value *offload::emitProviso(const ColouredLoop &Coloured, ScalarEvolution &SE,
                             IRBuilderBase &B) {
   // The latch must not stop the loop short of its first cell.
   auto [Stays, Next, End] = LatchTest(*Coloured.L);
-  Value *Holds = B.CreateICmp(
-      Stays, ConstantInt::get(End->getType(), Coloured.Least + 1), End);
+  const SCEV *Start = SE.getSCEV(Coloured.Variable->getIncomingValueForBlock(
+      Coloured.L->getLoopPreheader()));
+  Value *Holds =
+      SE.isLoopEntryGuardedByCond(Coloured.L, Stays, Start, SE.getSCEV(End))
+          ? B.getTrue()
+          : B.CreateICmp(Stays,
+                         ConstantInt::get(End->getType(), Coloured.Least + 1),
+                         End);
   if (Coloured.FirstDividend)
     Holds = B.CreateAnd(
         Holds,
@@ -165,8 +190,8 @@ static Polynomial findParity(Value *V, IterationSpace &Space,
   constexpr unsigned MaxDepth = 8;
   auto Of = [&](Value *Part) { return findParity(Part, Space, Depth + 1); };
   Value *A = nullptr, *B = nullptr;
-  const APInt *C = nullptr, *Other = nullptr;
-  if (Depth == MaxDepth || Space.root().isLoopInvariant(V))
+  const APInt *C = nullptr;
+  if (Depth == MaxDepth || !isa<Instruction>(V))
     return Space.bitsOf(V);
   if (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(A)), m_Trunc(m_Value(A)))) ||
       (match(V, m_And(m_Value(A), m_APInt(C))) && (*C)[0]) ||
@@ -176,9 +201,10 @@ static Polynomial findParity(Value *V, IterationSpace &Space,
       match(V, m_Sub(m_Value(A), m_Value(B))) ||
       match(V, m_Xor(m_Value(A), m_Value(B))))
     return Of(A) + Of(B);
-  if (match(V, m_Select(m_Value(A), m_APInt(C), m_APInt(Other))) &&
-      (*C)[0] != (*Other)[0])
-    return Of(A) + int64_t((*Other)[0]);
+  if (auto *Choice = dyn_cast<SelectInst>(V))
+    if (Polynomial No = Of(Choice->getFalseValue());
+        (Of(Choice->getTrueValue()) + No + 1).divideExactly(2))
+      return Of(Choice->getCondition()) + No;
   CmpPredicate Test;
   if (match(V, m_ICmp(Test, m_Value(A), m_Zero())) &&
       ICmpInst::isEquality(Test) &&

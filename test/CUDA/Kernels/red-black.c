@@ -7,6 +7,7 @@
 // RUN: %emulate %s -S -o /dev/null --report 2>&1 | FileCheck %s --check-prefix=REPORT
 // REPORT-COUNT-2: in stepping: {{.*}} are independent
 // REPORT-COUNT-2: in choosing: {{.*}} are independent
+// REPORT-COUNT-2: in flipping: {{.*}} are independent
 // REPORT-COUNT-3: in testing: {{.*}} are independent
 // REPORT: in diagonal: stays on the host
 #include "check.h"
@@ -36,6 +37,13 @@ APART void choosing(int n, double **u) {
       u[i][j] = 0.5 * (u[i - 1][j] + u[i][j + 1]);
 }
 
+APART void flipping(int n, double **u, int first) {
+  int flip = first ? 1 : 2;
+  for (int j = 2; j < n; j++, flip = 3 - flip)
+    for (int i = flip + 1; i < n; i += 2)
+      u[i][j] = 0.25 * (u[i + 1][j] + u[i - 1][j] + u[i][j + 1] + u[i][j - 1]);
+}
+
 APART void testing(int n, double u[n][n][n], int colour) {
   for (int i = 1; i < n - 1; i++)
     for (int j = 1; j < n - 1; j++)
@@ -58,6 +66,7 @@ int main(void) {
   for (int colour = 0; colour < 2; colour++) {
     mix_fp(stepping(n, u, colour));
     choosing(n - 2 - colour, rows);
+    flipping(n - 1, rows, colour);
     testing(n, (void *)u, colour);
   }
   // Some rows now start at column 0.
