@@ -1,6 +1,8 @@
 // Clang makes a struct assignment a memcpy, and `= {0}` a memset. In a loop
 // this pass turns a small one into loads and stores, which the dependence
-// analysis can read and a vector machine runs as strided accesses.
+// analysis can read and a vector machine runs as strided accesses. It also
+// takes apart the odd-sized integer in which a struct such as a pixel is
+// passed.
 
 #include "vmcc/Frontend/Canonicalize.h"
 
@@ -50,14 +52,48 @@ static bool expand(MemIntrinsic &Block) {
   return true;
 }
 
+static bool splitOddAccess(Instruction &Access) {
+  auto *Whole = dyn_cast<IntegerType>(getLoadStoreType(&Access));
+  unsigned Bytes = Whole ? Whole->getBitWidth() / 8 : 0;
+  if (!Whole || Whole->getBitWidth() % 8 || Bytes > WordBytes ||
+      isPowerOf2_32(Bytes) || Access.isVolatile() || Access.isAtomic())
+    return false;
+  Align Piece = commonAlignment(getLoadStoreAlignment(&Access), Bytes);
+  IRBuilder<> B(&Access);
+  IntegerType *Ty = B.getIntNTy(8 * Piece.value());
+  Value *Loaded = ConstantInt::get(Whole, 0);
+  for (uint64_t Offset = 0; Offset < Bytes; Offset += Piece.value()) {
+    Value *At = B.CreateInBoundsPtrAdd(getLoadStorePointerOperand(&Access),
+                                       B.getInt64(Offset));
+    // Both targets have the lowest byte first.
+    if (isa<StoreInst>(Access))
+      B.CreateAlignedStore(
+          B.CreateTrunc(B.CreateLShr(Access.getOperand(0), 8 * Offset), Ty), At,
+          Piece);
+    else
+      Loaded = B.CreateOr(
+          B.CreateShl(B.CreateZExt(B.CreateAlignedLoad(Ty, At, Piece), Whole),
+                      8 * Offset),
+          Loaded);
+  }
+  if (isa<LoadInst>(Access))
+    Access.replaceAllUsesWith(Loaded);
+  Access.eraseFromParent();
+  return true;
+}
+
 PreservedAnalyses ExpandSmallCopiesPass::run(Function &F,
                                              FunctionAnalysisManager &FAM) {
   LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
   bool Changed = false;
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (auto *Block = dyn_cast<MemIntrinsic>(&I);
-        Block && LI.getLoopFor(I.getParent()))
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!LI.getLoopFor(I.getParent()))
+      continue;
+    if (auto *Block = dyn_cast<MemIntrinsic>(&I))
       Changed |= expand(*Block);
+    else if (isa<LoadInst, StoreInst>(I))
+      Changed |= splitOddAccess(I);
+  }
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
 }

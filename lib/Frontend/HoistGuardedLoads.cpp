@@ -166,8 +166,7 @@ void GuardedLoadHoister::hoistFrom(Loop &L) {
 
   auto IsKept = [&](LoadInst *Load) {
     return Rows == RowLoads::Keep && Load->getType()->isPointerTy() &&
-           !L.isOutermost() &&
-           !L.getParentLoop()->isLoopInvariant(Load->getPointerOperand());
+           !L.getOutermostLoop()->isLoopInvariant(Load->getPointerOperand());
   };
   for (LoadInst *Load : Loads)
     if (L.makeLoopInvariant(Load->getPointerOperand(), Changed) &&
