@@ -180,6 +180,9 @@ static Error checkPrivateArray(const AllocaInst &Array) {
 }
 
 static Error checkInstruction(const Instruction &I, unsigned Depth) {
+  if (const auto *Call = dyn_cast<CallBase>(&I))
+    if (Error E = checkCall(*Call, Depth))
+      return E;
   if (!isDeviceType(I.getType()) || !all_of(I.operands(), [](const Value *V) {
         return isDeviceType(V->getType());
       }))
@@ -191,13 +194,11 @@ static Error checkInstruction(const Instruction &I, unsigned Depth) {
       getLoadStoreAlignment(&I) <
           I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)))
     return refuse("it has an access that may be misaligned" + onLine(I));
-  if (const auto *Call = dyn_cast<CallBase>(&I))
-    return checkCall(*Call, Depth);
   if (const auto *Array = dyn_cast<AllocaInst>(&I))
     return checkPrivateArray(*Array);
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
            PHINode, FreezeInst, GetElementPtrInst, LoadInst, StoreInst,
-           BranchInst, SwitchInst, ReturnInst>(I))
+           CallInst, BranchInst, SwitchInst, ReturnInst>(I))
     return refuse("it has an operation that the device lacks" + onLine(I));
   return Error::success();
 }

@@ -1,9 +1,9 @@
-// Writes out the library call in a complex product.
+// Writes out the library calls in complex arithmetic.
 //
 // Clang computes (a + bi)(c + di) in line, and calls `__muldc3` only if both
 // parts come out as NaN, since C's Annex G then wants an infinity where a
 // factor or a partial product is one. That call would keep the loop on the
-// host.
+// host. So would `cexp`, which -ffast-math lets us write with real functions.
 
 #include "vmcc/Offload/Offload.h"
 
@@ -84,15 +84,35 @@ static bool isRecovery(const CallInst &Call) {
          isa<FCmpInst>(Branch->getCondition());
 }
 
-static void expand(CallInst &Call) {
-  Complex Product = ProductBuilder(Call).recover(
-      {Call.getArgOperand(0), Call.getArgOperand(1)},
-      {Call.getArgOperand(2), Call.getArgOperand(3)});
+static bool isLooseExponential(const CallInst &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->isDeclaration() && !Call.isNoBuiltin() &&
+         is_contained({"cexp", "cexpf"}, Callee->getName()) &&
+         isa<FPMathOperator>(Call) && Call.hasApproxFunc() &&
+         Call.hasNoInfs() && Call.doesNotAccessMemory();
+}
+
+static Complex makeExponential(CallInst &Call) {
+  IRBuilder<> B(&Call);
+  B.setFastMathFlags(Call.getFastMathFlags());
+  auto GetPart = [&](unsigned Index) {
+    return Call.arg_size() == 2
+               ? Call.getArgOperand(Index)
+               : B.CreateExtractElement(Call.getArgOperand(0), Index);
+  };
+  Value *Size = B.CreateUnaryIntrinsic(Intrinsic::exp, GetPart(0));
+  auto Scale = [&](Intrinsic::ID Wave) {
+    return B.CreateFMul(Size, B.CreateUnaryIntrinsic(Wave, GetPart(1)));
+  };
+  return {Scale(Intrinsic::cos), Scale(Intrinsic::sin)};
+}
+
+static void replace(CallInst &Call, Complex Result) {
   // The ABI returns two floats as a vector.
   IRBuilder<> B(&Call);
   Value *Pair = PoisonValue::get(Call.getType());
   unsigned Index = 0;
-  for (Value *Part : {Product.Real, Product.Imaginary})
+  for (Value *Part : {Result.Real, Result.Imaginary})
     Pair = Call.getType()->isVectorTy()
                ? B.CreateInsertElement(Pair, Part, Index++)
                : B.CreateInsertValue(Pair, Part, Index++);
@@ -103,10 +123,17 @@ static void expand(CallInst &Call) {
 PreservedAnalyses ExpandComplexProductsPass::run(Function &F,
                                                  FunctionAnalysisManager &) {
   bool HasChanged = false;
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (auto *Call = dyn_cast<CallInst>(&I); Call && isRecovery(*Call)) {
-      expand(*Call);
-      HasChanged = true;
-    }
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (Call && isRecovery(*Call))
+      replace(*Call, ProductBuilder(*Call).recover(
+                         {Call->getArgOperand(0), Call->getArgOperand(1)},
+                         {Call->getArgOperand(2), Call->getArgOperand(3)}));
+    else if (Call && isLooseExponential(*Call))
+      replace(*Call, makeExponential(*Call));
+    else
+      continue;
+    HasChanged = true;
+  }
   return HasChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
