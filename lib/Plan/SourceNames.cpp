@@ -8,6 +8,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -70,6 +71,17 @@ static bool isStateOf(Value &Later, Value &V) {
   return Inputs.contains(&Later);
 }
 
+/// Whether \p Store keeps the variable of \p V, or adds it to its place.
+static bool storesStateOf(StoreInst &Store, Value &V) {
+  using namespace PatternMatch;
+  Value *Stored = Store.getValueOperand(), *Added = nullptr;
+  if (match(Stored, m_c_BinOp(m_Load(m_Specific(Store.getPointerOperand())),
+                              m_Value(Added))) &&
+      isa<PHINode>(Added))
+    return true;
+  return isa<PHINode>(Stored) || isStateOf(*Stored, V);
+}
+
 /// Names a value that has lost its name by what is made of it: another
 /// variable, or a store.
 static std::string describeByUse(Value &V, const SourceNames &Names) {
@@ -87,7 +99,7 @@ static std::string describeByUse(Value &V, const SourceNames &Names) {
         // own.
         if (!Store->getDebugLoc() || Store->getDebugLoc().getCol() == 0)
           return Names.access(*Store);
-        if (isStateOf(*Derived[Index], V) && std::exchange(IsFirst, false))
+        if (storesStateOf(*Store, V) && std::exchange(IsFirst, false))
           Best = Names.access(*Store);
       }
       if (StringRef Name = getVariableName(*U); !Name.empty()) {
