@@ -64,7 +64,7 @@ LoopCopy::LoopCopy(const NestModel &Nest, Value *Condition)
                                 &Analyses.LI, &Analyses.DT, Blocks);
   remapInstructionsInBlocks(Blocks, Copies);
   for (Loop *Nested : Copy->getLoopsInPreorder())
-    addStringMetadataToLoop(Nested, loop_attribute::Fallback.data(), 1);
+    addStringMetadataToLoop(Nested, loop_attribute::Fallback, 1);
   addFallback(L, Test->back(), Condition, *Blocks.front(), Copies);
 }
 

@@ -18,7 +18,7 @@ inline constexpr llvm::StringLiteral Reassociate = "vmcc.loop.reassociate";
 inline constexpr llvm::StringLiteral NoVector = "vmcc.loop.novector";
 
 /// A copy that runs only where a check fails, and is not the one reported.
-inline constexpr llvm::StringLiteral Fallback = "vmcc.loop.fallback";
+inline constexpr char Fallback[] = "vmcc.loop.fallback";
 /// The scalar copy of an inner loop, which runs for one lane at a time.
 inline constexpr llvm::StringLiteral InSerialPart = "vmcc.loop.in_serial_part";
 /// For a loop over strips: the length of all but the first, and of all
