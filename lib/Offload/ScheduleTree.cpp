@@ -85,11 +85,35 @@ static isl::set simplify(const isl::set &Known) {
   return Known.remove_divs().simple_hull();
 }
 
+/// isl's code generator can take one parameter for another, unless the context
+/// has the same ones as \p What, in the same order. This sees to that.
+template <typename T, typename Aligner>
+static isl::ast_build prepareBuild(const isl::set &Known, T &What,
+                                   Aligner Align) {
+  What = isl::manage(Align(What.release(), Known.space().release()));
+  return isl::ast_build::from_context(Known.align_params(What.space()));
+}
+
+static isl::ast_expr write(isl::set Test, const isl::set &Known) {
+  isl::ast_build Build = prepareBuild(Known, Test, isl_set_align_params);
+  return Build.expr_from(Test);
+}
+
+static isl::ast_expr write(isl::pw_aff Value, const isl::set &Known) {
+  isl::ast_build Build = prepareBuild(Known, Value, isl_pw_aff_align_params);
+  return Build.expr_from(Value);
+}
+
+static isl::ast_node write(isl::union_map Order, const isl::set &Known) {
+  isl::ast_build Build = prepareBuild(Known, Order, isl_union_map_align_params);
+  return Build.node_from_schedule_map(Order);
+}
+
 /// The test that \p Instances is not empty, which is then added to \p Known.
 static isl::ast_expr enterGuard(const isl::union_set &Instances,
                                 isl::set &Known) {
   isl::set Exists = Instances.params().coalesce();
-  isl::ast_expr Guard = isl::ast_build::from_context(Known).expr_from(Exists);
+  isl::ast_expr Guard = write(Exists, Known);
   Known = simplify(Known.intersect(Exists));
   return Guard;
 }
@@ -121,8 +145,7 @@ isl::ast_expr TreeMapper::writeGreatestCount(const Span &Values,
   isl::set Counts = isl::manage(isl_set_from_pw_aff(Values.count().release()));
   for (const Dimension &Step : Here.Around)
     Counts = Counts.project_out_param(Step.Variable);
-  return isl::ast_build::from_context(Sets.knownAtEntry())
-      .expr_from(Counts.coalesce().dim_max(0).coalesce());
+  return write(Counts.coalesce().dim_max(0).coalesce(), Sets.knownAtEntry());
 }
 
 static double guessWork(const NestModel &Nest, const Statement &S,
@@ -135,11 +158,10 @@ Dimension TreeMapper::describe(const Row &Of, const GridPart &Part,
                                const isl::set &Known,
                                const isl::id &Variable) const {
   Span Values(Of, Part.Instances);
-  isl::ast_build Build = isl::ast_build::from_context(Known);
   Dimension New{Variable,
-                Build.expr_from(Values.First),
-                Build.expr_from(Values.Last),
-                Build.expr_from(Values.count().coalesce()),
+                write(Values.First, Known),
+                write(Values.Last, Known),
+                write(Values.count().coalesce(), Known),
                 {}};
   if (Part.Members.empty())
     return New;
@@ -226,9 +248,7 @@ void TreeMapper::addKernel(Level &Here) {
     findMeetings(makePart({}, Own), Kernel);
     isl::union_map Order = isl::manage(
         isl_schedule_node_get_subtree_schedule_union_map(Part.Node.get()));
-    Kernel.Bodies.push_back(
-        isl::ast_build::from_context(InThread).node_from_schedule_map(
-            Order.intersect_domain(Own)));
+    Kernel.Bodies.push_back(write(Order.intersect_domain(Own), InThread));
   }
 }
 
