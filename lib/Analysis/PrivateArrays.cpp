@@ -117,8 +117,9 @@ static bool fillsBeforeReading(ArrayRef<const Access *> Accesses, int64_t Size,
 }
 
 Loop *vmcc::findScratchingLoop(AllocaInst &Array, const NestModel &Nest) {
-  // A scalar is in memory only so that a scheduler can expand it.
-  if (!Array.getAllocatedType()->isAggregateType())
+  // An array of one element is a scalar that a scheduler means to expand.
+  if (auto *Type = dyn_cast<ArrayType>(Array.getAllocatedType());
+      Type && Type->getNumElements() == 1)
     return nullptr;
   std::optional<ArrayUses> Uses = findUses(Array);
   if (!Uses || any_of(Uses->Accesses, [&](Instruction *I) {
