@@ -11,10 +11,13 @@ from .statements import Body, sometimes
 from .values import DOUBLE, FLOAT, Value, arithmetic, convert, select
 
 
-def new_array(b: Builder, layouts: list[Layout]) -> Array:
+def has_whole_reals(b: Builder) -> bool:
     """Reals that may be reordered are small whole numbers, whose sums never round."""
-    is_whole = b.settings.is_exact and b.main_type.is_real
-    fills = [Fill("SMALL")] * CALLS if is_whole else None
+    return b.settings.is_exact and b.main_type.is_real
+
+
+def new_array(b: Builder, layouts: list[Layout]) -> Array:
+    fills = [Fill("SMALL")] * CALLS if has_whole_reals(b) else None
     array = b.new_array(b.main_type, b.random.choice(layouts), fills)
     if b.chance(0.9):
         array.padding = [max(0, padding) for padding in array.padding]
@@ -154,6 +157,9 @@ def scan(b: Builder) -> Statement:
     targets = [b.at(kept, place + b.random.randint(0, 1)) for _ in range(rise)]
     steps = [b.assign(target, vector(b, i)) for target in targets]
     steps.insert(b.random.randint(0, rise), Statement(f"{count} += {rise};"))
+    if has_whole_reals(b):
+        # The builder's own conditions bring in NaNs and quotients, which -ffast-math may change.
+        return block(header, [block(f"if ({vector(b, i)} > 0)", steps)])
     return block(header, sometimes(b, steps, 0.9))
 
 
