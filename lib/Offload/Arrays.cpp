@@ -3,6 +3,7 @@
 #include "Arrays.h"
 
 #include "Colours.h"
+#include "ScatteringIndices.h"
 #include "Subscripts.h"
 #include "vmcc/Analysis/Overlap.h"
 #include "vmcc/Analysis/Recurrence.h"
@@ -11,12 +12,10 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Operator.h"
-#include "llvm/IR/PatternMatch.h"
 
 #include <numeric>
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace vmcc;
 using namespace vmcc::offload;
 
@@ -174,33 +173,11 @@ void NestArrays::findHistogram(Array &Bins) {
     OrderedUpdates.insert_range(Updates);
 }
 
-/// Whether \p V is likely to be a new index in each iteration: one from data,
-/// or that of a neighbour on a periodic grid. Other subscripts that we cannot
-/// solve, such as `i / 2` and `i % m`, tend to repeat.
-static bool isLikelyDistinct(Value &V) {
-  constexpr int64_t MinPeriod = 15;
-  Value *Moved = nullptr, *Period = nullptr;
-  if (!match(&V, m_CombineOr(m_IRem(m_Value(Moved), m_Value(Period)),
-                             m_And(m_Value(Moved), m_Value(Period)))))
-    return isa<LoadInst, SelectInst>(V);
-  const auto *Fixed = dyn_cast<ConstantInt>(Period);
-  return !isa<PHINode>(Moved) && (!Fixed || Fixed->getValue().sge(MinPeriod));
-}
-
 bool NestArrays::readsWritten(const Slice &Part) const {
   return any_of(Part.members(), [&](Instruction *I) {
     return any_of(ArraysOf.lookup(Nest->accessOf(*I)),
                   std::mem_fn(&Array::isWritten));
   });
-}
-
-static bool hasScatteringIndex(const Access &A, const NestModel &Nest) {
-  const Access *Slot = findRowLoad(A, Nest);
-  return (Slot && hasScatteringIndex(*Slot, Nest)) ||
-         A.Offset.mentions([&](SymbolID ID) {
-           const Symbol &S = Nest.symbols()[ID];
-           return !S.IsInvariant && S.V && isLikelyDistinct(*S.V);
-         });
 }
 
 /// Whether the iterations are likely to keep off each other's elements of \p A,

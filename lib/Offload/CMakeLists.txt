@@ -44,6 +44,7 @@ vmcc_add_library(vmccOffload
   RuntimeCalls.cpp
   ScalarHomes.cpp
   Scans.cpp
+  ScatteringIndices.cpp
   ScheduleGrid.cpp
   ScheduleTree.cpp
   Scheduler.cpp

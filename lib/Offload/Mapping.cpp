@@ -247,6 +247,13 @@ uint64_t Mapper::costOfWarpAlong(const Loop &L, const Slice &Part) const {
     for (const Access *Slot = &A; (Slot = findRowLoad(*Slot, Nest));)
       if (Slot->Offset.mentions(Symbols.counterOf(L)))
         Stride.reset();
+    // Rows whose starts we cannot solve, as in a packed triangle, lie apart.
+    if (A.L != &L && A.Offset.mentions([&](SymbolID ID) {
+          const Symbol &Start = Symbols[ID];
+          return !Start.IsInvariant && Start.Kind == Symbol::Operand &&
+                 Nest.loopOf(*Start.definition()) == &L;
+        }))
+      Stride.reset();
     Cost += costOfWarp(A, Stride, Nest);
   }
   return Cost;
