@@ -86,13 +86,17 @@ def run_on_vmips(shop: Workshop, source: Path, flags: Sequence[str], mvl: int) -
     return Outcome(output, loops, {f for f in functions if functions[f]["vector_instructions"]})
 
 
-def run_on_emulator(shop: Workshop, source: Path, flags: Sequence[str], mvl: int) -> Outcome:
-    loops = shop.vmcc(source, "program", *flags, "--target=cuda", "--cuda-emulate")
+def run_on_gpu(shop: Workshop, source: Path, flags: Sequence[str], mvl: int) -> Outcome:
+    loops = shop.vmcc(source, "program", *flags, "--target=cuda")
     output = shop.call(
         "./program", VMCC_OFFLOAD="always", VMCC_CUBLAS="always", VMCC_STATS="stats.json"
     )
     kernels = shop.read_json("stats.json")["kernels"]
     return Outcome(output, loops, {kernel["function"] for kernel in kernels if kernel["launches"]})
+
+
+def run_on_emulator(shop: Workshop, source: Path, flags: Sequence[str], mvl: int) -> Outcome:
+    return run_on_gpu(shop, source, [*flags, "--cuda-emulate"], mvl)
 
 
 def run_on_riscv(shop: Workshop, source: Path, flags: Sequence[str], mvl: int) -> Outcome:
@@ -123,7 +127,8 @@ class Target:
 
 TARGETS = {
     "vmips": Target(run_on_vmips, [64, 16, 64, 8, 32, 4, 64, 128, 13, 2, 64]),
-    # The length only sets the trip counts here.
+    # The length only sets the trip counts in these two.
     "cuda": Target(run_on_emulator, [32, 16, 128]),
+    "gpu": Target(run_on_gpu, [32, 16, 128]),
     "riscv": Target(run_on_riscv, [16, 16, 8, 4, 2]),
 }
