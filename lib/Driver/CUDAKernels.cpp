@@ -9,6 +9,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/StringSaver.h"
+#include "llvm/Support/VersionTuple.h"
 
 using namespace llvm;
 using namespace vmcc;
@@ -34,22 +35,22 @@ static Expected<std::string> findNVCC() {
 
 /// Only nvcc knows where its toolkit is: the one in PATH may be a wrapper. A
 /// dry run prints the settings of its profile, the linker's flags among them.
-static Expected<std::string> findCUDARuntime(Session &S, StringRef NVCC) {
-  std::string Log, Settings;
+static Expected<std::string> readSettings(Session &S, StringRef NVCC) {
+  std::string Log;
   if (Error E = S.createTemporary("log").moveInto(Log))
     return E;
   if (Error E = S.execute({NVCC.str(), "--dryrun", "-E", "-x", "cu", Log}, Log)
                     .takeError())
     return E;
-  if (Error E = readFile(Log).moveInto(Settings))
-    return E;
+  return readFile(Log);
+}
 
+static std::string findCUDARuntime(StringRef Settings) {
   BumpPtrAllocator Storage;
   StringSaver Saver(Storage);
   SmallVector<const char *> Flags;
   cl::TokenizeGNUCommandLine(
-      StringRef(Settings).split("#$ LIBRARIES=").second.split('\n').first,
-      Saver, Flags);
+      Settings.split("#$ LIBRARIES=").second.split('\n').first, Saver, Flags);
   for (StringRef Folder : Flags)
     if (Folder.consume_front("-L"))
       if (std::string Path = (Folder + "/libcudart_static.a").str();
@@ -59,14 +60,29 @@ static Expected<std::string> findCUDARuntime(Session &S, StringRef NVCC) {
   return "-lcudart_static";
 }
 
-static std::vector<std::string> getNVCCCommand(const Options &Opts,
-                                               std::string NVCC) {
+static VersionTuple findVersion(StringRef Settings) {
+  auto Read = [&](StringRef Macro) {
+    unsigned Number = 0;
+    Settings.split(Macro).second.consumeInteger(10, Number);
+    return Number;
+  };
+  return VersionTuple(Read("__CUDACC_VER_MAJOR__="),
+                      Read("__CUDACC_VER_MINOR__="));
+}
+
+static std::vector<std::string>
+getNVCCCommand(const Options &Opts, std::string NVCC, VersionTuple Version) {
   // By default: PTX that the driver of any GPU since Turing can compile, and
   // machine code for Hopper.
-  return {std::move(NVCC), "--fmad=false", "-O2", "-Xcompiler=-fPIC",
-          Opts.GPUArch.empty()
-              ? "-gencode=arch=compute_75,code=[compute_75,sm_90]"
-              : "-arch=" + Opts.GPUArch};
+  std::vector<std::string> Command = {
+      std::move(NVCC), "--fmad=false", "-O2", "-Xcompiler=-fPIC",
+      Opts.GPUArch.empty() ? "-gencode=arch=compute_75,code=[compute_75,sm_90]"
+                           : "-arch=" + Opts.GPUArch};
+  // At its default level, 4, this pass can give an access in an unrolled loop
+  // the constant offset of another. Later toolkits may not know the option.
+  if (Version < VersionTuple(13, 2))
+    Command.push_back("-Xcicc=--Xllc,-do-base-address-strength-reduce=3");
+  return Command;
 }
 
 static std::vector<std::string> getEmulatorCommand() {
@@ -107,15 +123,17 @@ Expected<KernelLinkage> vmcc::compileKernels(Session &S, StringRef Source) {
     append_values(Result.After, getRuntimePath(S, "libvmccEmulator.a"),
                   getRuntimePath(S, "libboost_context.a"));
   } else {
-    std::string NVCC;
+    std::string NVCC, Settings;
     if (Error E = findNVCC().moveInto(NVCC))
       return E;
-    if (Error E = compile(S, getNVCCCommand(S.Opts, NVCC), Source)
-                      .moveInto(Result.Before.emplace_back()))
+    if (Error E = readSettings(S, NVCC).moveInto(Settings))
       return E;
     if (Error E =
-            findCUDARuntime(S, NVCC).moveInto(Result.Before.emplace_back()))
+            compile(S, getNVCCCommand(S.Opts, NVCC, findVersion(Settings)),
+                    Source)
+                .moveInto(Result.Before.emplace_back()))
       return E;
+    Result.Before.push_back(findCUDARuntime(Settings));
     Result.After.push_back(Result.Before.back());
   }
   // Loading the shared libstdc++ would slow the start of every program.

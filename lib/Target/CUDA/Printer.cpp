@@ -187,7 +187,8 @@ std::string cuda::printProgram(DeviceProgram &Program) {
   raw_string_ostream OS(Text);
   OS << "// CUDA kernels made by vmcc. For the same bits as the C source "
         "gives,\n"
-        "// compile them with --fmad=false.\n\n"
+        "// compile them with --fmad=false. Before CUDA 13.2, nvcc also needs\n"
+        "// -Xcicc=--Xllc,-do-base-address-strength-reduce=3.\n\n"
         "#include <vmcc/kernel.cuh>\n";
   // It slows nvcc down.
   if (any_of(Program.Launchers, std::mem_fn(&Launcher::HasPersistentKernel)))
