@@ -93,6 +93,11 @@ bool StripPlan::mirrorsKey(const Recurrence &R) const {
                       findOnlyUpdate(R));
 }
 
+bool StripPlan::storesLoopResult(const Instruction &I) const {
+  return SunkStores.contains(&I) &&
+         !Nest.loopOf(I)->isLoopInvariant(I.getOperand(0));
+}
+
 BasicBlock &StripPlan::blockOf(Instruction &I) const {
   return SunkStores.contains(&I) ? *Nest.loopOf(I)->getLoopPreheader()
                                  : *Widened.lookup_or(&I, I.getParent());

@@ -130,7 +130,7 @@ VectorAddress BodyEmitter::addressOf(const Access &A) {
 }
 
 Value *BodyEmitter::valueStoredBy(Instruction &Store) {
-  return get(Plan.SunkStores.contains(&Store) ? &Store : Store.getOperand(0));
+  return get(Plan.storesLoopResult(Store) ? &Store : Store.getOperand(0));
 }
 
 Value *BodyEmitter::emitAccess(const Access &A, Value *Mask) {

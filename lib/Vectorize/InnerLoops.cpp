@@ -22,8 +22,8 @@ public:
   /// Returns the values of Results, and then the lanes that took each of Exits.
   SmallVector<Value *> emit();
 
-  /// The phis through which values leave the loop, and the sunk stores, each of
-  /// which stands for the last value that it would have stored.
+  /// The phis through which values leave the loop, and the sunk stores of its
+  /// own values, each of which stands for the last that it would have stored.
   SmallVector<Instruction *> Results;
   /// For a result that a lane holds from before it starts, what it starts with.
   SmallDenseMap<Instruction *, Value *> HeldFrom;
@@ -64,7 +64,7 @@ BodyEmitter::InnerLoop::InnerLoop(BodyEmitter &Body, Loop &L, Value *EntryMask)
       if (Plan.Live.contains(&Phi))
         Results.push_back(&Phi);
   for (const Access &A : Plan.Nest.accesses())
-    if (A.L == &L && Plan.SunkStores.contains(A.I))
+    if (A.L == &L && Plan.storesLoopResult(*A.I))
       Results.push_back(A.I);
   if (Exits.size() == 1)
     Exits.clear();
@@ -266,7 +266,8 @@ void BodyEmitter::emitLoop(Loop &L) {
        zip(Inner.Exits, drop_begin(Left, Inner.Results.size())))
     Predicates[Exit] = {nullptr, Lanes};
   // In the root's own body such a store is an operation by itself.
-  for (Instruction *Result : Inner.Results)
-    if (isa<StoreInst>(Result) && L.getParentLoop() != &Plan.root())
-      emitInstruction(*Result);
+  if (L.getParentLoop() != &Plan.root())
+    for (const Access &A : Plan.Nest.accesses())
+      if (A.L == &L && Plan.SunkStores.contains(A.I))
+        emitInstruction(*A.I);
 }

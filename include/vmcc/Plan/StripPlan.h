@@ -171,6 +171,9 @@ struct StripPlan {
   llvm::Value *closedUpdateOf(const Recurrence &R) const;
   /// Whether \p R is a companion that is given just what its extreme is.
   bool mirrorsKey(const Recurrence &R) const;
+  /// Whether \p I is a sunk store of a value from inside its loop. One from
+  /// outside may be computed only after that loop has run.
+  bool storesLoopResult(const llvm::Instruction &I) const;
   /// The block whose lanes run \p I. For a sunk store, its loop's preheader.
   llvm::BasicBlock &blockOf(llvm::Instruction &I) const;
   /// Whether the access \p I is left to another one.
