@@ -87,17 +87,27 @@ static bool leavesOnlyTotals(const Loop &L, const PHINode &Variable) {
   });
 }
 
-/// Whether \p L goes on while `Variable + 2 < End`, or the like.
-static bool stepsByTwo(const Loop &L, PHINode &Variable, const Loop &Root) {
+/// The End of a loop that goes on while `Variable + 2 < End`, or the like. Null
+/// for any other.
+static Value *findEnd(const Loop &L, PHINode &Variable, const Loop &Root) {
   ICmpInst *Test = L.getLatchCmpInst();
   Value *Next = Variable.getIncomingValueForBlock(L.getLoopLatch());
-  return Test && Test->hasOneUse() && Test->getOperand(0) == Next &&
-         match(Next, m_AddLike(m_Specific(&Variable), m_SpecificInt(2))) &&
-         (match(Next, m_NSWAddLike(m_Value(), m_Value())) ||
-          Variable.getType()->isIntegerTy(64)) &&
-         Root.isLoopInvariant(Test->getOperand(1)) &&
-         (ICmpInst::isLT(LatchTest(L).Stays) ||
-          ICmpInst::isLE(LatchTest(L).Stays));
+  if (!Test || !Test->hasOneUse() ||
+      !match(Next, m_AddLike(m_Specific(&Variable), m_SpecificInt(2))) ||
+      !(match(Next, m_NSWAddLike(m_Value(), m_Value())) ||
+        Variable.getType()->isIntegerTy(64)) ||
+      !Root.isLoopInvariant(Test->getOperand(1)) ||
+      !(ICmpInst::isLT(LatchTest(L).Stays) ||
+        ICmpInst::isLE(LatchTest(L).Stays)))
+    return nullptr;
+  if (Test->getOperand(0) == Next)
+    return Test->getOperand(1);
+  // InstCombine moves the step over to a constant.
+  const APInt *Earlier = nullptr;
+  if (match(Test, m_ICmp(m_Specific(&Variable), m_APInt(Earlier))) &&
+      Earlier->isNonNegative() && (*Earlier + 2).isNonNegative())
+    return ConstantInt::get(Variable.getType(), *Earlier + 2);
+  return nullptr;
 }
 
 SmallVector<ColouredLoop> offload::findColouredLoops(const Loop &Root,
@@ -110,10 +120,10 @@ SmallVector<ColouredLoop> offload::findColouredLoops(const Loop &Root,
         continue;
       for (PHINode &Phi : L->getHeader()->phis()) {
         Value *Start = Phi.getIncomingValueForBlock(L->getLoopPreheader());
-        if (Root.isLoopInvariant(Start) || !stepsByTwo(*L, Phi, Root) ||
-            !leavesOnlyTotals(*L, Phi))
+        Value *End = findEnd(*L, Phi, Root);
+        if (Root.isLoopInvariant(Start) || !End || !leavesOnlyTotals(*L, Phi))
           continue;
-        ColouredLoop Found{L, &Phi, 0};
+        ColouredLoop Found{L, &Phi, End, 0};
         ConstantRange Starts = boundStart(Found, Start, Root, SE);
         std::optional<int64_t> Least = Starts.getLower().trySExtValue();
         if (Starts.isAllNonNegative() && !Starts.isSizeLargerThan(2) && Least) {
@@ -128,7 +138,8 @@ SmallVector<ColouredLoop> offload::findColouredLoops(const Loop &Root,
 Value *offload::emitProviso(const ColouredLoop &Coloured, ScalarEvolution &SE,
                             IRBuilderBase &B) {
   // The latch must not stop the loop short of its first cell.
-  auto [Stays, Next, End] = LatchTest(*Coloured.L);
+  CmpInst::Predicate Stays = LatchTest(*Coloured.L).Stays;
+  Value *End = Coloured.End;
   const SCEV *Start = SE.getSCEV(Coloured.Variable->getIncomingValueForBlock(
       Coloured.L->getLoopPreheader()));
   Value *Holds =
@@ -175,6 +186,7 @@ void offload::visitEveryCell(const ColouredLoop &Coloured,
   Variable->setIncomingValueForBlock(Latch, Next);
   Test->moveBefore(Repeat->getIterator());
   Test->setOperand(0, Next);
+  Test->setOperand(1, Coloured.End);
 
   Use &Start = Variable->getOperandUse(Variable->getIncomingBlock(0) == Latch);
   B.SetInsertPoint(Header->getTerminator());

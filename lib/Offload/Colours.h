@@ -16,6 +16,8 @@ namespace vmcc::offload {
 struct ColouredLoop {
   llvm::Loop *L;
   llvm::PHINode *Variable;
+  /// What the next value of the variable is compared with.
+  llvm::Value *End;
   int64_t Least;
   /// If set, that is so only where this invariant is not negative.
   const llvm::SCEV *FirstDividend = nullptr;

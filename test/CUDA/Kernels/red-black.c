@@ -9,6 +9,7 @@
 // REPORT-COUNT-2: in choosing: {{.*}} are independent
 // REPORT-COUNT-2: in flipping: {{.*}} are independent
 // REPORT-COUNT-3: in testing: {{.*}} are independent
+// REPORT-COUNT-2: in fixed_size: {{.*}} are independent
 // REPORT: in diagonal: stays on the host
 #include "check.h"
 
@@ -52,6 +53,13 @@ APART void testing(int n, double u[n][n][n], int colour) {
           u[i][j][k] = 0.3 * (u[i - 1][j][k] + u[i][j + 1][k] + u[i][j][k - 1]);
 }
 
+// With a constant bound, LLVM tests `j` before its step.
+APART void fixed_size(double u[16][16], int colour) {
+  for (int i = 0; i < 16; i++)
+    for (int j = (i + colour) & 1; j < 16; j += 2)
+      u[i][j] = 0.5 * (u[(i + 1) % 16][j] + u[i][(j + 15) % 16]);
+}
+
 APART void diagonal(int n, double u[n][n]) {
   for (int i = 1; i < n - 1; i++)
     for (int j = 1 + (i & 1); j < n - 1; j += 2)
@@ -68,6 +76,7 @@ int main(void) {
     choosing(n - 2 - colour, rows);
     flipping(n - 1, rows, colour);
     testing(n, (void *)u, colour);
+    fixed_size((void *)u, colour);
   }
   // Some rows now start at column 0.
   mix_fp(stepping(n, u, rnd_in(-4, -4)));
