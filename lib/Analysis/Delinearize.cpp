@@ -14,6 +14,8 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 
+#include <numeric>
+
 using namespace llvm;
 using namespace vmcc;
 
@@ -124,6 +126,28 @@ static bool isPlausible(const Assumption &Fits) {
          });
 }
 
+/// A loop may take several rows at a step, as `A[2*i][j]` beside `A[2*i+1][j]`
+/// shows. Returns the row, given that step.
+static Polynomial refineRow(const Polynomial &Step, const Subscript &Rest,
+                            const SubscriptSystem &System,
+                            IterationSpace &Space) {
+  const Polynomial::Term &Lead = Step.terms().back();
+  int64_t Bytes = Lead.Coefficient;
+  for (const Polynomial *Side : {&Rest.First, &Rest.Second})
+    for (const Polynomial::Term &T : Side->terms())
+      if (T.Factors == Lead.Factors)
+        Bytes = std::gcd(Bytes, T.Coefficient);
+  std::optional<Polynomial> Row = Step.divideExactly(Lead.Coefficient / Bytes);
+  if (!Row || *Row == Step)
+    return Step;
+  auto Remainder = [&](const Polynomial &P) {
+    return P - P.quotient(*Row) * *Row;
+  };
+  Subscript Within{Remainder(Rest.First), Remainder(Rest.Second), {}};
+  return isPlausible(assumeWithinRow(Within, *Row, System, Space)) ? *Row
+                                                                   : Step;
+}
+
 /// Moves the multiples of \p Row from \p Rest into a subscript of their own.
 static bool splitRows(Subscript &Rest, const Polynomial &Row,
                       SubscriptSystem &System, IterationSpace &Space) {
@@ -181,7 +205,8 @@ bool vmcc::delinearize(SubscriptSystem &System, IterationSpace &Space) {
         Strides, [](auto &A, auto &B) { return A.degree() < B.degree(); });
     if (!Strides.empty() && Longest->degree() != 0) {
       std::optional<Polynomial> Row = chooseSymbolicRow(Strides, *Longest);
-      if (!Row || !splitRows(Rest, *Row, System, Space))
+      if (!Row ||
+          !splitRows(Rest, refineRow(*Row, Rest, System, Space), System, Space))
         return false;
     } else if (Strides.empty() || !MayHaveConstantRows ||
                !splitRows(Rest, chooseConstantRow(Strides), System, Space)) {

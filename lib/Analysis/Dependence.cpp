@@ -92,12 +92,39 @@ private:
 
 } // namespace
 
+/// Removes from \p S the term with the least coefficient, and returns its share
+/// of the difference.
+static Polynomial takeFinestTerm(Subscript &S) {
+  Polynomial *From = nullptr;
+  const Polynomial::Term *Finest = nullptr;
+  for (Polynomial *Side : {&S.First, &S.Second})
+    for (const Polynomial::Term &T : Side->terms())
+      if (!T.Factors.empty() &&
+          (!Finest || std::abs(T.Coefficient) < std::abs(Finest->Coefficient)))
+        std::tie(From, Finest) = std::pair(Side, &T);
+  Polynomial Taken(*Finest);
+  *From = *From - Taken;
+  return From == &S.First ? Taken : -Taken;
+}
+
+static bool isModest(const Interval &I) {
+  return I.Min && I.Max && isInt<32>(*I.Min) && isInt<32>(*I.Max);
+}
+
 /// Whether two accesses from one pointer miss each other whatever the indices
-/// are, as different fields of an array of structs do.
-static bool areInterleaved(const Access &A, const Access &B) {
-  int64_t Gcd = 0;
-  return applyGcdTest({A.Offset, B.Offset, {1 - A.Size, B.Size - 1}}, Gcd)
-      .isEmpty();
+/// are, as different fields of an array of structs do. The subscript of a field
+/// that is an array only widens the difference.
+static bool areInterleaved(const Access &A, const Access &B,
+                           const SymbolTable &Symbols) {
+  Subscript S{A.Offset, B.Offset, {1 - A.Size, B.Size - 1}};
+  for (int64_t Gcd = 0; !applyGcdTest(S, Gcd).isEmpty();) {
+    if (Gcd == 0)
+      return false;
+    S.Difference = S.Difference + -Symbols.rangeOf(takeFinestTerm(S));
+    if (!isModest(S.Difference))
+      return false;
+  }
+  return true;
 }
 
 DistanceBoxes DependenceFinder::findDistances(SubscriptSystem &System,
@@ -106,7 +133,7 @@ DistanceBoxes DependenceFinder::findDistances(SubscriptSystem &System,
   const Access &B = System.Second;
   const SymbolTable &Symbols = Nest.symbols();
   bool SameBase = A.Base == B.Base && Symbols[A.Base].IsInvariant;
-  if (SameBase && areInterleaved(A, B))
+  if (SameBase && areInterleaved(A, B, Symbols))
     return {};
 
   if (!A.IsAffine || !B.IsAffine) {
