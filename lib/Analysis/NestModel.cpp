@@ -104,6 +104,7 @@ findRepeatedLoads(Loop &Root, const ControlFlow &Flow, DominatorTree &DT) {
     for (Instruction &I : *BB) {
       auto *Load = dyn_cast<LoadInst>(&I);
       if (!Load || !Load->getType()->isIntOrPtrTy() ||
+          Load->hasMetadata(RowMetadata) ||
           !Root.isLoopInvariant(Load->getPointerOperand()))
         continue;
       LoadInst *&Leader = Leaders[{Load->getPointerOperand(), Load->getType()}];
@@ -145,7 +146,8 @@ Access NestModel::describe(Instruction &I) {
            .Base = Base,
            .Offset = Address - Polynomial::symbol(Base),
            .IsAffine = symbols().isAffine(Address)};
-  if (auto *Array = dyn_cast<AllocaInst>(symbols()[Base].V))
+  if (auto *Array = dyn_cast<AllocaInst>(symbols()[Base].V);
+      Array && Array->isStaticAlloca())
     A.PrivateTo = findDeclaringLoop(*Array, root(), analyses());
   return A;
 }
@@ -179,14 +181,18 @@ bool NestModel::build(Loop &Root, FunctionAnalyses &Analyses,
   return true;
 }
 
-void NestModel::privatizeScratchArrays() {
+void NestModel::privatizeScratchArrays(int64_t LargeBytes) {
+  constexpr int64_t SmallBytes = 1024;
   SmallDenseMap<AllocaInst *, Loop *> Owners;
   for (Access &A : Accesses) {
     auto *Array = dyn_cast<AllocaInst>(symbols()[A.Base].V);
-    if (!Array || A.PrivateTo)
+    if (!Array || A.PrivateTo || !(Array->isStaticAlloca() || LargeBytes))
       continue;
     if (!Owners.contains(Array))
-      Owners[Array] = findScratchingLoop(*Array, *this);
+      Owners[Array] = Array->isStaticAlloca()
+                          ? findScratchingLoop(*Array, *this,
+                                               std::max(SmallBytes, LargeBytes))
+                          : findDeclaringLoop(*Array, root(), analyses());
     A.PrivateTo = Owners[Array];
   }
 }
@@ -206,7 +212,7 @@ NestModel::analyze(Loop &Root, FunctionAnalyses &Analyses, Options Opts) {
                    findRepeatedLoads(Root, Nest->Flow, Analyses.DT)))
     Nest->build(Root, Analyses, {});
   if (Opts.PrivatizeScratchArrays)
-    Nest->privatizeScratchArrays();
+    Nest->privatizeScratchArrays(Opts.LargePrivateBytes);
   return Nest;
 }
 

@@ -9,8 +9,6 @@
 using namespace llvm;
 using namespace vmcc;
 
-static constexpr int64_t MaxScratchBytes = 1024;
-
 namespace {
 struct ArrayUses {
   SmallVector<Instruction *> Accesses;
@@ -20,8 +18,6 @@ struct ArrayUses {
 
 /// Fails unless every use is in plain sight.
 static std::optional<ArrayUses> findUses(AllocaInst &Array) {
-  if (!Array.isStaticAlloca())
-    return std::nullopt;
   ArrayUses Uses;
   SmallSetVector<Instruction *, 8> Pointers;
   Pointers.insert(&Array);
@@ -116,7 +112,8 @@ static bool fillsBeforeReading(ArrayRef<const Access *> Accesses, int64_t Size,
   return true;
 }
 
-Loop *vmcc::findScratchingLoop(AllocaInst &Array, const NestModel &Nest) {
+Loop *vmcc::findScratchingLoop(AllocaInst &Array, const NestModel &Nest,
+                               int64_t MaxBytes) {
   // An array of one element is a scalar that a scheduler means to expand.
   if (auto *Type = dyn_cast<ArrayType>(Array.getAllocatedType());
       Type && Type->getNumElements() == 1)
@@ -139,7 +136,7 @@ Loop *vmcc::findScratchingLoop(AllocaInst &Array, const NestModel &Nest) {
   }
   int64_t Size =
       Array.getAllocationSize(Array.getDataLayout())->getFixedValue();
-  return Owner && Size <= MaxScratchBytes &&
+  return Owner && Size <= MaxBytes &&
                  fillsBeforeReading(Accesses, Size, *Owner, Nest)
              ? Owner
              : nullptr;

@@ -16,8 +16,10 @@ llvm::Loop *findDeclaringLoop(llvm::AllocaInst &Array, llvm::Loop &Root,
                               FunctionAnalyses &Analyses);
 
 /// If \p Array, though declared outside the nest, is read nowhere else, and
-/// only where the same iteration of some loop has written it: that loop.
-llvm::Loop *findScratchingLoop(llvm::AllocaInst &Array, const NestModel &Nest);
+/// only where the same iteration of some loop has written it: that loop. Its
+/// size must be fixed.
+llvm::Loop *findScratchingLoop(llvm::AllocaInst &Array, const NestModel &Nest,
+                               int64_t MaxBytes);
 
 } // namespace vmcc
 

@@ -171,6 +171,7 @@ static void addPassesBeforeOffload(ModulePassManager &Passes,
   // These run after inlining, and before LICM.
   Builder.registerOptimizerEarlyEPCallback([](ModulePassManager &Inlined, auto,
                                               auto) {
+    Inlined.addPass(PromoteIndirectCallsPass());
     Inlined.addPass(createModuleToFunctionPassAdaptor(ExpandSmallCopiesPass()));
     Inlined.addPass(createModuleToFunctionPassAdaptor(ExpandRowCopiesPass()));
     Inlined.addPass(TellObjectsApartPass());

@@ -65,14 +65,19 @@ private:
 static constexpr size_t MaxWriters = 128;
 static constexpr size_t MaxBlocks = 256;
 
-bool GuardedLoadHoister::mayBeOverwritten(LoadInst &Load,
-                                          ArrayRef<Instruction *> Writers) {
-  // A `restrict` scope that begins in the loop lasts for only one iteration.
+/// A `restrict` scope that begins in the loop lasts for only one iteration.
+static AAMDNodes getTagsOutside(LoadInst &Load,
+                                ArrayRef<Instruction *> Writers) {
   AAMDNodes Tags = Load.getAAMetadata();
   if (any_of(Writers, IsaPred<NoAliasScopeDeclInst>))
     Tags.Scope = Tags.NoAlias = nullptr;
+  return Tags;
+}
+
+bool GuardedLoadHoister::mayBeOverwritten(LoadInst &Load,
+                                          ArrayRef<Instruction *> Writers) {
   MemoryLocation Location = MemoryLocation::get(&Load);
-  Location.AATags = Tags;
+  Location.AATags = getTagsOutside(Load, Writers);
   return any_of(Writers, [&](Instruction *Writer) {
     return isModSet(AA.getModRefInfo(Writer, Location));
   });
@@ -112,8 +117,6 @@ std::optional<SmallVector<Guard>> GuardedLoadHoister::findGuards(BasicBlock *BB,
 void GuardedLoadHoister::hoist(LoadInst &Load, ArrayRef<Guard> Guards,
                                Loop &L) {
   Changed = true;
-  Load.setMetadata(LLVMContext::MD_alias_scope, nullptr);
-  Load.setMetadata(LLVMContext::MD_noalias, nullptr);
   Instruction *End = L.getLoopPreheader()->getTerminator();
   if (Guards.empty()) {
     Load.moveBefore(End->getIterator());
@@ -172,8 +175,10 @@ void GuardedLoadHoister::hoistFrom(Loop &L) {
     if (L.makeLoopInvariant(Load->getPointerOperand(), Changed) &&
         !mayBeOverwritten(*Load, Writers))
       if (auto Guards = findGuards(Load->getParent(), L);
-          Guards && (Guards->empty() || !IsKept(Load)))
+          Guards && (Guards->empty() || !IsKept(Load))) {
+        Load->setAAMetadata(getTagsOutside(*Load, Writers));
         hoist(*Load, *Guards, L);
+      }
 }
 
 PreservedAnalyses HoistGuardedLoadsPass::run(Function &F,

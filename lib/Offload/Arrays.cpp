@@ -58,7 +58,9 @@ bool NestArrays::addSlot(Slots &To, const Access &Load) const {
   if (To.Loads.empty()) {
     To.Stride = std::max(Stride, PointerSize);
   } else if (Polynomial Apart = Load.Offset - To.Loads.front()->Offset;
-             !Apart.isZero() && !(Stride && Apart.divideExactly(To.Stride))) {
+             !Apart.isZero() &&
+             !((Stride || Load.I->hasMetadata(RowMetadata)) &&
+               Apart.divideExactly(To.Stride))) {
     return false;
   }
   To.Loads.push_back(&Load);
@@ -281,6 +283,39 @@ static void intersect(AccessPair &Pair, const AccessPair &Other) {
     }
 }
 
+/// The dependences that \p First and \p Second have if they meet wherever
+/// \p OfFirst and \p OfSecond do.
+static AccessPair findDependencesLike(const Access *First, const Access *Second,
+                                      const Access &OfFirst,
+                                      const Access &OfSecond,
+                                      const NestModel &Nest) {
+  AccessPair Pair = findDependences(Nest, OfFirst, OfSecond);
+  Pair.First = First;
+  Pair.Second = Second;
+  for (Dependence &D : Pair.Dependences)
+    std::tie(D.Source, D.Sink) = D.Source == &OfFirst
+                                     ? std::pair(First, Second)
+                                     : std::pair(Second, First);
+  return Pair;
+}
+
+void NestArrays::confineToRows(
+    const DenseMap<const Access *, Polynomial> &Rows) {
+  auto RowOf = [&](const Access *A) {
+    Access Row = *A;
+    Row.Offset = Rows.at(A);
+    Row.Size = 1;
+    Row.IsAffine = true;
+    return Row;
+  };
+  for (AccessPair &Pair : Conflicts)
+    if (Pair.Relation != AccessPair::Solved && Rows.contains(Pair.First) &&
+        Rows.contains(Pair.Second))
+      intersect(Pair,
+                findDependencesLike(Pair.First, Pair.Second, RowOf(Pair.First),
+                                    RowOf(Pair.Second), *Nest));
+}
+
 void NestArrays::addRowConflicts(const Array &Table) {
   for (auto [Index, First] : enumerate(Table.Accesses))
     for (const Access *Second : drop_begin(Table.Accesses, Index)) {
@@ -289,13 +324,8 @@ void NestArrays::addRowConflicts(const Array &Table) {
       std::optional<AccessPair> Pair;
       for (auto [OfFirst, OfSecond] :
            zip(splitByLevel(*First, Table), splitByLevel(*Second, Table))) {
-        AccessPair Level = findDependences(*Nest, OfFirst, OfSecond);
-        Level.First = First;
-        Level.Second = Second;
-        for (Dependence &D : Level.Dependences)
-          std::tie(D.Source, D.Sink) = D.Source == &OfFirst
-                                           ? std::pair(First, Second)
-                                           : std::pair(Second, First);
+        AccessPair Level =
+            findDependencesLike(First, Second, OfFirst, OfSecond, *Nest);
         if (Pair)
           intersect(*Pair, Level);
         else

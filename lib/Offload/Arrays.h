@@ -57,6 +57,9 @@ public:
   const std::deque<Array> &arrays() const { return Arrays; }
   /// The pairs of accesses whose order matters.
   llvm::ArrayRef<AccessPair> conflicts() const { return Conflicts; }
+  /// Takes the accesses in \p Rows to meet only where the numbers of their rows
+  /// are equal.
+  void confineToRows(const llvm::DenseMap<const Access *, Polynomial> &Rows);
   /// Whether \p Part reads anything that the nest writes.
   bool readsWritten(const Slice &Part) const;
   bool updatesHistogram(const llvm::Instruction &I) const;

@@ -16,13 +16,18 @@
 //
 // Only the copy's kernels ever run. If they are declined, or give up and are
 // taken back, control goes to the source, which reports the error itself.
+//
+// Before all that, a nest with scratch blocks from the heap gets a copy without
+// them (HeapScratch.cpp). Both it and its source then count as sources.
 
 #include "Attempts.h"
 
 #include "Bailouts.h"
 #include "Colours.h"
 #include "Fusion.h"
+#include "HeapScratch.h"
 #include "Untiling.h"
+#include "vmcc/Offload/Offload.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -50,6 +55,7 @@ struct Wish {
   std::optional<TiledNest> Tiled = {};
   /// If there are any, Root is the last.
   std::vector<SimpleNest> Fused = {};
+  std::optional<HeapScratch> Scratch = {};
   /// Under which the copy does what the source does.
   Value *Enters = nullptr;
 };
@@ -196,6 +202,8 @@ static void emitProvisos(Wish &W, ScalarEvolution &SE) {
   W.Enters = B.getTrue();
   for (const ColouredLoop &Coloured : W.Coloured)
     W.Enters = B.CreateAnd(W.Enters, emitProviso(Coloured, SE, B));
+  if (W.Scratch)
+    W.Enters = emitProviso(*W.Scratch, B);
   if (W.Tiled)
     emitEnds(*W.Tiled, SE);
   if (!W.Fused.empty())
@@ -216,6 +224,8 @@ static void makeAttempt(const Wish &W, LoopInfo &LI, DominatorTree &DT) {
     cutOff(Edge, *cast<BranchInst>(Copies[Edge.Branch]), *W.Root, B, Enters);
   for (const ColouredLoop &Coloured : W.Coloured)
     visitEveryCell(Coloured, Copies);
+  if (W.Scratch)
+    moveToStack(*W.Scratch, Copies);
 
   // Nothing may take the copy's results for certain while the fork stands.
   FunctionCallee Fork = Before->getModule()->getOrInsertFunction(
@@ -297,20 +307,66 @@ static void dropFailures(Function &F, FunctionAnalysisManager &FAM,
   FAM.invalidate(F, PreservedAnalyses::none());
 }
 
+static void makeCopies(MutableArrayRef<Wish> Wishes, Function &F,
+                       FunctionAnalysisManager &FAM) {
+  for (Wish &W : Wishes)
+    emitProvisos(W, FAM.getResult<ScalarEvolutionAnalysis>(F));
+  for (const Wish &W : Wishes)
+    makeAttempt(W, FAM.getResult<LoopAnalysis>(F),
+                FAM.getResult<DominatorTreeAnalysis>(F));
+  EliminateUnreachableBlocks(F);
+  FAM.invalidate(F, PreservedAnalyses::none());
+}
+
+/// Whether a loop of \p Copy that declares an array can be offloaded, or may be
+/// once it has an attempt of its own.
+static bool gainsByStack(Loop &Copy, FunctionAnalyses &Analyses,
+                         AttemptHooks Hooks) {
+  return any_of(Copy.getLoopsInPreorder(), [&](Loop *L) {
+    if (none_of(L->blocks(), [](BasicBlock *BB) {
+          return any_of(*BB, IsaPred<LifetimeIntrinsic>);
+        }))
+      return false;
+    auto Edges = findRareEdges(*L, Analyses);
+    return Edges && (!Edges->empty() || Hooks.CanOffload(*L));
+  });
+}
+
+static void tryScratchOnStack(Function &F, FunctionAnalysisManager &FAM,
+                              AttemptHooks Hooks) {
+  std::vector<Wish> Wishes;
+  for (HeapScratch &S : findHeapScratch(F, FAM.getResult<LoopAnalysis>(F)))
+    Wishes.push_back({S.Root, {}, {}, {}, {}, std::move(S)});
+  if (Wishes.empty())
+    return;
+  makeCopies(Wishes, F, FAM);
+  FAM.invalidate(F, ExpandRowCopiesPass().run(F, FAM));
+  Hooks.Canonicalize();
+
+  FunctionAnalyses Analyses(F, FAM);
+  SmallVector<std::pair<Attempt, bool>> Outcomes;
+  for (const Attempt &A : findAttempts(F, Analyses.LI, Analyses.DT))
+    Outcomes.emplace_back(A, A.Copy && gainsByStack(*A.Copy, Analyses, Hooks));
+  for (Loop *L : Analyses.LI.getLoopsInPreorder())
+    for (const char *Mark : {IsCopy, HasBeenCopied})
+      if (getBooleanLoopAttribute(L, Mark))
+        addStringMetadataToLoop(L, Mark, 0);
+  for (const auto &[A, Gains] : Outcomes)
+    settle(A, Gains);
+  EliminateUnreachableBlocks(F);
+  FAM.invalidate(F, PreservedAnalyses::none());
+  Hooks.Canonicalize();
+}
+
 void offload::makeAttempts(Function &F, FunctionAnalysisManager &FAM,
                            AttemptHooks Hooks) {
+  tryScratchOnStack(F, FAM, Hooks);
   joinGuards(F, FAM);
   for (unsigned Depth = 0; Depth < NestModel::MaxDepth; ++Depth) {
     std::vector<Wish> Wishes = findWishes(F, FAM, Hooks);
     if (Wishes.empty())
       return;
-    for (Wish &W : Wishes)
-      emitProvisos(W, FAM.getResult<ScalarEvolutionAnalysis>(F));
-    for (const Wish &W : Wishes)
-      makeAttempt(W, FAM.getResult<LoopAnalysis>(F),
-                  FAM.getResult<DominatorTreeAnalysis>(F));
-    EliminateUnreachableBlocks(F);
-    FAM.invalidate(F, PreservedAnalyses::none());
+    makeCopies(Wishes, F, FAM);
     setBailoutsInert(*F.getParent(), false);
     Hooks.Canonicalize();
     setBailoutsInert(*F.getParent(), true);

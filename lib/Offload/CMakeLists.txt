@@ -16,12 +16,16 @@ vmcc_add_library(vmccOffload
   ExplainSchedule.cpp
   ExposeLoops.cpp
   Extents.cpp
+  Fences.cpp
+  FixedRows.cpp
   Fusion.cpp
+  HeapScratch.cpp
   HoistGuardedDivisions.cpp
   HoistVariableArrays.cpp
   InnerLoop.cpp
   InnerLoopCuts.cpp
   InsertHandOvers.cpp
+  LastResort.cpp
   LaunchCode.cpp
   LaunchSketch.cpp
   LibraryCalls.cpp
@@ -39,6 +43,7 @@ vmcc_add_library(vmccOffload
   Piece.cpp
   PointsTo.cpp
   PromoteAccumulators.cpp
+  PromoteIndirectCalls.cpp
   Reloads.cpp
   ReorderExtremes.cpp
   RuntimeCalls.cpp
@@ -48,6 +53,7 @@ vmcc_add_library(vmccOffload
   ScheduleGrid.cpp
   ScheduleTree.cpp
   Scheduler.cpp
+  SeparateSums.cpp
   ShortBody.cpp
   SimpleNest.cpp
   SimplifyKernel.cpp

@@ -18,8 +18,6 @@ using namespace llvm;
 using namespace vmcc;
 using namespace vmcc::offload;
 
-/// Each of a quarter of a million resident threads gets its own copy.
-static constexpr uint64_t MaxPrivateBytes = 4096;
 static constexpr unsigned MaxCallDepth = 8;
 
 namespace {
@@ -146,10 +144,13 @@ static Error checkCall(const CallBase &Call, unsigned Depth) {
     return checkFunction(*Callee, Depth + 1);
 
   std::optional<DeviceFunction> Found = findDeviceFunction(Call);
-  if (!Found)
-    return refuse("the device has no `" +
-                  Call.getCalledOperand()->getName().str() +
-                  "`, which it calls" + onLine(Call));
+  if (!Found) {
+    StringRef Name = Call.getCalledOperand()->getName();
+    bool IsExpandable = is_contained({"cexp", "cexpf", "cabs", "cabsf"}, Name);
+    return refuse("the device has no `" + Name + "`, which it calls" +
+                      onLine(Call),
+                  IsExpandable ? "let it be written out with -ffast-math" : "");
+  }
   if (!Found->IsExact && !Call.hasApproxFunc())
     return refuse("it calls `" + Found->Name + "`" + onLine(Call) +
                       ", which CUDA rounds differently",
@@ -171,12 +172,34 @@ static bool exposesAddress(const Instruction &I) {
   return !all_equal(Objects);
 }
 
-static Error checkPrivateArray(const AllocaInst &Array) {
-  std::optional<TypeSize> Size = Array.getAllocationSize(Array.getDataLayout());
-  if (Size && *Size <= MaxPrivateBytes)
+static SmallSetVector<const AllocaInst *, 4>
+findPrivateArrays(const NestModel &Nest) {
+  SmallSetVector<const AllocaInst *, 4> Arrays;
+  for (const Access &A : Nest.accesses())
+    if (A.PrivateTo)
+      Arrays.insert(cast<AllocaInst>(Nest.symbols()[A.Base].V));
+  return Arrays;
+}
+
+int64_t offload::getCapacity(const AllocaInst &Array, const NestModel &Nest) {
+  int64_t Sharers = count_if(findPrivateArrays(Nest),
+                             std::not_fn(&AllocaInst::isStaticAlloca));
+  auto Element = static_cast<int64_t>(
+      Array.getDataLayout().getTypeAllocSize(Array.getAllocatedType()));
+  return std::max<int64_t>(MaxPrivateBytes / Sharers / Element, 1);
+}
+
+/// An array of variable length counts as one that is past the limit.
+static uint64_t getSize(const AllocaInst &Array) {
+  return Array.getAllocationSize(Array.getDataLayout())
+      .value_or(TypeSize::getFixed(MaxPrivateBytes + 1));
+}
+
+static Error checkPrivateBytes(uint64_t Bytes) {
+  if (Bytes <= MaxPrivateBytes)
     return Error::success();
-  return refuse("each iteration has an array of more than " +
-                Twine(MaxPrivateBytes) + " bytes, the limit for a thread");
+  return refuse("each iteration has more than " + Twine(MaxPrivateBytes) +
+                " bytes of arrays, the limit for a thread");
 }
 
 static Error checkInstruction(const Instruction &I, unsigned Depth) {
@@ -195,7 +218,7 @@ static Error checkInstruction(const Instruction &I, unsigned Depth) {
           I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)))
     return refuse("it has an access that may be misaligned" + onLine(I));
   if (const auto *Array = dyn_cast<AllocaInst>(&I))
-    return checkPrivateArray(*Array);
+    return checkPrivateBytes(getSize(*Array));
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
            PHINode, FreezeInst, GetElementPtrInst, LoadInst, StoreInst,
            CallInst, BranchInst, SwitchInst, ReturnInst>(I))
@@ -236,10 +259,12 @@ Error offload::checkDeviceCode(const NestModel &Nest, const Slice &Part,
       if (Part.contains(&I) && !IsDropped(I))
         if (Error E = checkInstruction(I, 0))
           return E;
-  for (const Access &A : Nest.accesses())
-    if (A.PrivateTo)
-      if (Error E =
-              checkPrivateArray(*cast<AllocaInst>(Nest.symbols()[A.Base].V)))
-        return E;
-  return Error::success();
+  uint64_t Bytes = 0;
+  for (const AllocaInst *Array : findPrivateArrays(Nest))
+    Bytes += Array->isStaticAlloca()
+                 ? getSize(*Array)
+                 : Array->getDataLayout()
+                       .getTypeAllocSize(Array->getAllocatedType())
+                       .getFixedValue();
+  return checkPrivateBytes(Bytes);
 }

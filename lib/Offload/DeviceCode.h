@@ -7,6 +7,14 @@
 
 namespace vmcc::offload {
 
+/// For a thread's arrays of fixed length, and again for the others. Each of a
+/// quarter of a million resident threads gets that much.
+constexpr int64_t MaxPrivateBytes = 16 << 10;
+
+/// The most elements that a thread has room for in \p Array, which is private
+/// and of variable length.
+int64_t getCapacity(const llvm::AllocaInst &Array, const NestModel &Nest);
+
 /// Refuses unless \p Part, and the functions that it calls, can be written in
 /// CUDA. It needs no tests for the loops that are \p Counted for it.
 llvm::Error checkDeviceCode(const NestModel &Nest, const Slice &Part,

@@ -28,8 +28,16 @@ static Align getWordSize(const MemIntrinsic &Block) {
   return Word;
 }
 
+static bool isDeclaredIn(const Value &Object, const Loop &L) {
+  const auto *Array = dyn_cast<AllocaInst>(&Object);
+  return Array && (L.contains(Array) || any_of(Array->users(), [&](auto *U) {
+                     return isa<LifetimeIntrinsic>(U) &&
+                            L.contains(cast<Instruction>(U));
+                   }));
+}
+
 /// Whether \p Block is all that keeps \p L, its innermost loop, from being a
-/// kernel over rows.
+/// kernel over rows, or one whose threads fill an array of their own.
 static bool isRowCopy(const MemIntrinsic &Block, const Loop &L) {
   // A short one is a struct, which is copied piece by piece.
   constexpr uint64_t MinBytes = 257;
@@ -39,8 +47,10 @@ static bool isRowCopy(const MemIntrinsic &Block, const Loop &L) {
         (isa<MemSetInst>(Block) && isa<ConstantInt>(Block.getArgOperand(1)))))
     return false;
   // Pointers that a time loop swaps are no rows.
-  if (!L.isInnermost() || L.isLoopInvariant(Block.getRawDest()) ||
-      isa<PHINode>(Block.getRawDest()) || getWordSize(Block) < 4)
+  bool IsRow = L.isInnermost() && !L.isLoopInvariant(Block.getRawDest()) &&
+               !isa<PHINode>(Block.getRawDest());
+  if (getWordSize(Block) < 4 ||
+      !(IsRow || isDeclaredIn(*getUnderlyingObject(Block.getRawDest()), L)))
     return false;
   return all_of(L.blocks(), [](const BasicBlock *BB) {
     return all_of(*BB, [](const Instruction &I) {
@@ -80,9 +90,10 @@ static void expand(MemIntrinsic &Block) {
 PreservedAnalyses ExpandRowCopiesPass::run(Function &F,
                                            FunctionAnalysisManager &FAM) {
   SmallVector<MemIntrinsic *> Copies;
-  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    for (BasicBlock *BB : L->blocks())
-      for (Instruction &I : *BB)
+  const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+  for (BasicBlock &BB : F)
+    if (const Loop *L = LI.getLoopFor(&BB))
+      for (Instruction &I : BB)
         if (auto *Block = dyn_cast<MemIntrinsic>(&I);
             Block && isRowCopy(*Block, *L))
           Copies.push_back(Block);

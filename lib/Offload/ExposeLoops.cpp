@@ -3,6 +3,7 @@
 
 #include "ExposeLoops.h"
 
+#include "SeparateSums.h"
 #include "vmcc/Offload/Offload.h"
 
 #include "llvm/Analysis/LoopInfo.h"
@@ -118,6 +119,7 @@ void offload::exposeLoops(Function &F, FunctionAnalysisManager &FAM) {
   noteThatHelperReturns(F, LI);
   dropFinalDefaults(F, LI);
   restoreLatchTests(F, FAM);
+  separateSums(FAM.getResult<LoopAnalysis>(F));
   F.renumberBlocks();
   FAM.invalidate(F, PreservedAnalyses::none());
 }

@@ -449,13 +449,15 @@ Error offload::addChecks(NestPlan &Plan) {
 }
 
 Expected<NestPlan> offload::describeNest(Loop &Root, FunctionAnalyses &Analyses,
-                                         const SourceNames &Names) {
+                                         const SourceNames &Names,
+                                         int64_t LargePrivateBytes) {
   std::unique_ptr<NestModel> Nest;
   SmallVector<Instruction *> Bailouts = findBailouts(Root);
   if (Error E =
           NestModel::analyze(Root, Analyses,
                              {.AssumeInvariantLoads = !mayResume(Bailouts),
-                              .PrivatizeScratchArrays = true})
+                              .PrivatizeScratchArrays = true,
+                              .LargePrivateBytes = LargePrivateBytes})
               .moveInto(Nest))
     return E;
   Expected<NestArrays> Arrays = NestArrays::find(*Nest, Names);
@@ -470,11 +472,15 @@ Expected<NestPlan> offload::describeNest(Loop &Root, FunctionAnalyses &Analyses,
   return Plan;
 }
 
+Error offload::mapNest(NestPlan &Plan, const SourceNames &Names) {
+  return Mapper(Plan, Names).run();
+}
+
 Expected<NestPlan> offload::planNest(Loop &Root, FunctionAnalyses &Analyses,
                                      const SourceNames &Names) {
   Expected<NestPlan> Plan = describeNest(Root, Analyses, Names);
   if (Plan)
-    if (Error E = Mapper(*Plan, Names).run())
+    if (Error E = mapNest(*Plan, Names))
       return E;
   return Plan;
 }

@@ -31,6 +31,7 @@ struct KernelPlan {
   LoopScans Scans = {};
 };
 
+class Fences;
 struct Schedule;
 
 struct NestPlan {
@@ -45,6 +46,8 @@ struct NestPlan {
   llvm::SmallVector<llvm::PHINode *> Results = {};
   RuntimeChecks Checks = {};
   llvm::SmallVector<llvm::Instruction *> Bailouts = {};
+  /// If set, some of the bailouts are its.
+  std::shared_ptr<Fences> Fenced = {};
   /// If set, it has the kernels.
   std::shared_ptr<Schedule> Reordered = {};
 };
@@ -52,11 +55,14 @@ struct NestPlan {
 /// A plan that has yet to get its kernels and its checks.
 llvm::Expected<NestPlan> describeNest(llvm::Loop &Root,
                                       FunctionAnalyses &Analyses,
-                                      const SourceNames &Names);
+                                      const SourceNames &Names,
+                                      int64_t LargePrivateBytes = 0);
 /// Adds those that the nest's dependences rest on. Refuses too many.
 llvm::Error addChecks(NestPlan &Plan);
 
-/// Keeps the order of the source's loops.
+/// Gives \p Plan kernels that keep the order of the source's loops.
+llvm::Error mapNest(NestPlan &Plan, const SourceNames &Names);
+/// Describes and maps.
 llvm::Expected<NestPlan> planNest(llvm::Loop &Root, FunctionAnalyses &Analyses,
                                   const SourceNames &Names);
 

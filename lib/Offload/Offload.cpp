@@ -1,8 +1,8 @@
 // Moves the parallel loop nests of a whole program to the GPU:
 //
 //   1. From the outside in, find the nests that can be kernels, as they are
-//      (Mapping.cpp), in a new order (Scheduler.cpp), or in a simpler form
-//      (Attempts.cpp).
+//      (Mapping.cpp), in a new order (Scheduler.cpp), in a simpler form
+//      (Attempts.cpp), or under more checks (LastResort.cpp).
 //   2. Outline their kernels, and call a launcher in front of each nest, which
 //      stays as the fallback (Outline.cpp, LaunchCode.cpp).
 //   3. Find the objects that the kernels can reach (DeviceGroups.cpp).
@@ -13,7 +13,10 @@
 
 #include "Attempts.h"
 #include "ChooseShapes.h"
+#include "Estimate.h"
 #include "ExposeLoops.h"
+#include "FixedRows.h"
+#include "LastResort.h"
 #include "LaunchCode.h"
 #include "Scheduler.h"
 #include "Verdicts.h"
@@ -28,6 +31,8 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
+
+#include <cmath>
 
 using namespace llvm;
 using namespace vmcc;
@@ -86,6 +91,27 @@ template <typename Loops> static SmallVector<Loop *> sortLoops(Loops &&All) {
   return Sorted;
 }
 
+static Expected<NestPlan> findBestPlan(Loop &L, FunctionAnalyses &Analyses,
+                                       const SourceNames &Names) {
+  FixedRows Rejoined(L, Analyses, Names);
+  Expected<NestPlan> Plan = planNest(L, Analyses, Names);
+  // Such a plan changes the nest, and so cannot wait for the scheduler.
+  double LastResortTime = INFINITY;
+  if (auto Trial = Plan ? std::nullopt : planAsLastResort(L, Analyses, Names))
+    LastResortTime = estimateTime(*Trial);
+  std::optional<NestPlan> Better =
+      scheduleNest(L, Plan ? &*Plan : nullptr, LastResortTime, Analyses, Names);
+  if (!Better && std::isfinite(LastResortTime))
+    Better = planAsLastResort(L, Analyses, Names);
+  if (Better) {
+    consumeError(Plan.takeError());
+    Plan = std::move(*Better);
+  }
+  if (Plan)
+    Rejoined.keep();
+  return Plan;
+}
+
 void NestOffloader::visit(Loop &L, FunctionAnalyses &Analyses,
                           std::vector<PendingLaunch> &Launches) {
   if (any_of(Attempts,
@@ -94,12 +120,7 @@ void NestOffloader::visit(Loop &L, FunctionAnalyses &Analyses,
   const Attempt *Tried =
       find_if(Attempts, [&](const Attempt &A) { return A.Copy == &L; });
   bool IsCopy = Tried != Attempts.end();
-  Expected<NestPlan> Plan = planNest(L, Analyses, Names);
-  if (std::optional<NestPlan> Better =
-          scheduleNest(L, Plan ? &*Plan : nullptr, Analyses, Names)) {
-    consumeError(Plan.takeError());
-    Plan = std::move(*Better);
-  }
+  Expected<NestPlan> Plan = findBestPlan(L, Analyses, Names);
   if (!Plan) {
     reportRefused(L, Plan.takeError(), Report);
     if (!IsCopy)
@@ -127,8 +148,10 @@ void NestOffloader::prepare(Function &F, FunctionAnalysisManager &FAM,
   auto CanOffload = [&](Loop &L) {
     FunctionAnalyses Analyses(F, FAM);
     Expected<NestPlan> Plan = planNest(L, Analyses, Names);
-    if (Plan)
+    if (Plan || planAsLastResort(L, Analyses, Names)) {
+      consumeError(Plan.takeError());
       return true;
+    }
     reportRefused(L, Plan.takeError(), Report);
     return false;
   };

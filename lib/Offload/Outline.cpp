@@ -8,6 +8,7 @@
 //   4. Turn what is left of the host's values into parameters
 //      (OutlineImports.cpp).
 
+#include "DeviceCode.h"
 #include "OutlineSchedule.h"
 #include "Schedule.h"
 
@@ -68,8 +69,11 @@ void BodyBuilder::copyPrivateArrays() {
     auto *Array = dyn_cast<AllocaInst>(Nest.symbols()[A.Base].V);
     if (!A.PrivateTo || Copies.count(Array) || !Plan.Part.contains(A.I))
       continue;
+    Type *T = Array->getAllocatedType();
     AllocaInst *Copy =
-        B.CreateAlloca(Array->getAllocatedType(), Array->getArraySize());
+        Array->isStaticAlloca()
+            ? B.CreateAlloca(T, Array->getArraySize())
+            : B.CreateAlloca(ArrayType::get(T, getCapacity(*Array, Nest)));
     nameAfter(*Copy, *Array, Context.Names);
     describePrivateArray(*Copy, *Array);
     Copies[Array] = Copy;

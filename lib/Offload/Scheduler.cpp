@@ -215,6 +215,7 @@ static double getTime(const std::optional<NestPlan> &Plan) {
 }
 
 std::optional<NestPlan> offload::scheduleNest(Loop &Root, const NestPlan *Plain,
+                                              double LastResortTime,
                                               FunctionAnalyses &Analyses,
                                               const SourceNames &Names) {
   if (Root.isInnermost() || !Root.isLoopSimplifyForm() ||
@@ -227,7 +228,8 @@ std::optional<NestPlan> offload::scheduleNest(Loop &Root, const NestPlan *Plain,
   if (!Plan)
     return std::nullopt;
   double ToBeat = Plain ? estimateTime(*Plain) / MinGain
-                        : estimateTimeOfInnerLoops(*Plan->Nest, Names);
+                        : std::min(estimateTimeOfInnerLoops(*Plan->Nest, Names),
+                                   MinGain * LastResortTime);
 
   if (getTime(Plan) >= MinGain * findLeastTime(*Plan->Nest)) {
     ScalarHomes Homes(*Plan->Nest, Namer(Root, Names));

@@ -8,8 +8,10 @@
 namespace vmcc::offload {
 
 /// A plan with a schedule, if that beats \p Plain, or if that is null the loops
-/// inside \p Root. The nest may then have gained some loads.
+/// inside \p Root, and is not much slower than \p LastResortTime. The nest may
+/// then have gained some loads.
 std::optional<NestPlan> scheduleNest(llvm::Loop &Root, const NestPlan *Plain,
+                                     double LastResortTime,
                                      FunctionAnalyses &Analyses,
                                      const SourceNames &Names);
 

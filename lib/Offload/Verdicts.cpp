@@ -3,6 +3,7 @@
 #include "Verdicts.h"
 
 #include "ExplainSchedule.h"
+#include "Fences.h"
 #include "SimpleNest.h"
 #include "vmcc/Plan/Decisions.h"
 #include "vmcc/Plan/SourceNames.h"
@@ -48,6 +49,8 @@ static void describeLaunch(const NestPlan &Plan, const Launcher &Target,
     addOnce(D.Transformations, Rewrite.str());
   if (count_if(Plan.Kernels, [](auto &Kernel) { return !Kernel.Claimed; }) > 1)
     addOnce(D.Transformations, "distribution");
+  if (Plan.Fenced && Plan.Fenced->confinesAnything())
+    addOnce(D.Transformations, "row confinement");
   if (!Plan.Results.empty())
     addOnce(D.Transformations, "reduction");
 
@@ -57,12 +60,20 @@ static void describeLaunch(const NestPlan &Plan, const Launcher &Target,
 
   D.Checks = Plan.Checks.describe(Names);
   for (const Instruction *Bailout : Plan.Bailouts)
-    addOnce(D.Checks, "no iteration takes the rare path" + onLine(*Bailout));
+    if (const Instruction *Access =
+            Plan.Fenced ? Plan.Fenced->accessBehind(*Bailout) : nullptr)
+      addOnce(D.Checks, Names.access(*Access) + " stays within its row");
+    else
+      addOnce(D.Checks, "no iteration takes the rare path" + onLine(*Bailout));
   for (auto [A, P] : zip(Plan.Arrays.arrays(), Target.Parameters)) {
     D.Copies.push_back(describeCopy(P));
     if (A.isScattered())
-      addOnce(D.Checks, "no index of " + Names.access(*A.Accesses.back()->I) +
-                            " repeats");
+      addOnce(D.Checks,
+              "no index of " + Names.access(*A.Accesses.back()->I) +
+                  " repeats" +
+                  (Plan.Arrays.needsReassociation(*A.Accesses.back()->I)
+                       ? "; with -fassociative-math, one may"
+                       : ""));
     if (A.IsHistogram)
       addOnce(D.Transformations, "atomic histogram");
     if (A.isTable())

@@ -90,6 +90,8 @@ std::string vmcc::describeCheck(const Assumption &A, const SourceNames &Names) {
   std::string Second = Names.access(*A.Second);
   if (A.Kind == Assumption::WithinRow)
     return formatv("the subscripts of {0} stay within one stride", First);
+  if (A.Kind == Assumption::FitsInThread)
+    return formatv("the array of {0} is short enough for a thread", First);
   if (isa<StoreInst>(A.First))
     std::swap(First, Second);
   return formatv("{0} and {1} do not overlap{2}", First, Second,

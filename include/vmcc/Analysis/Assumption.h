@@ -22,6 +22,8 @@ struct Assumption {
     Disjoint,
     /// Two accesses do not overlap within one strip.
     FarApart,
+    /// A variable-length array fits in the room that a thread has for it.
+    FitsInThread,
   };
 
   /// Invariant polynomials that are all at least zero.

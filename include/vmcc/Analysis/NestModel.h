@@ -29,6 +29,10 @@ struct Access {
   Polynomial address() const { return Polynomial::symbol(Base) + Offset; }
 };
 
+/// Marks the load of a row that is to stay with the others of its table, though
+/// its address is fixed.
+inline constexpr llvm::StringLiteral RowMetadata = "vmcc.row";
+
 class NestModel {
 public:
   static constexpr unsigned MaxDepth = 8;
@@ -44,6 +48,9 @@ public:
     /// Treats a small local array as declared in a loop's body, if no value in
     /// it outlives an iteration.
     bool PrivatizeScratchArrays = false;
+    /// If not zero, such an array may have this many bytes, and one that a body
+    /// declares may have a variable length.
+    int64_t LargePrivateBytes = 0;
   };
 
   /// Refuses a nest past the limits, or with effects other than plain loads
@@ -77,7 +84,7 @@ private:
   bool build(llvm::Loop &Root, FunctionAnalyses &Analyses,
              IterationSpace::LoadMap InvariantLoads);
   Access describe(llvm::Instruction &I);
-  void privatizeScratchArrays();
+  void privatizeScratchArrays(int64_t LargeBytes);
 
   ControlFlow Flow;
   std::unique_ptr<IterationSpace> Space;

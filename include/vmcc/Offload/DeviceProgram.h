@@ -163,7 +163,8 @@ struct Launcher {
   /// Whether one more kernel runs all the steps, where the grids are small.
   bool HasPersistentKernel = false;
 
-  std::string symbol() const { return "vmcc_run_" + Name; }
+  std::string symbol() const { return (SymbolPrefix + Name).str(); }
+  static constexpr llvm::StringLiteral SymbolPrefix = "vmcc_run_";
 };
 
 struct DeviceProgram {

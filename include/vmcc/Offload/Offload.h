@@ -32,6 +32,14 @@ struct InlineHelpersPass : llvm::PassInfoMixin<InlineHelpersPass> {
                               llvm::ModuleAnalysisManager &MAM);
 };
 
+/// Calls directly, and inlines, the few functions that a pointer in a loop can
+/// stand for. Runs on the whole program, after inlining.
+struct PromoteIndirectCallsPass
+    : llvm::PassInfoMixin<PromoteIndirectCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+};
+
 /// Replaces the library calls in complex arithmetic with what they compute.
 /// Runs on the front end's IR.
 struct ExpandComplexProductsPass
@@ -47,7 +55,8 @@ struct TellObjectsApartPass : llvm::PassInfoMixin<TellObjectsApartPass> {
                               llvm::ModuleAnalysisManager &MAM);
 };
 
-/// Turns the memcpy or memset in a loop over rows into an inner loop.
+/// Turns the memcpy or memset in a loop over rows, or of an array that a loop
+/// declares, into an inner loop.
 struct ExpandRowCopiesPass : llvm::PassInfoMixin<ExpandRowCopiesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);

@@ -11,6 +11,7 @@ from .generator.builder import Settings
 from .generator.cooperative import generate_cooperative_nest
 from .generator.loops import generate_nest
 from .generator.nest import Nest, Statement, program_text
+from .generator.own_data import generate_own_data_nest
 from .generator.reorderable import generate_reorderable_nest
 from .generator.streaming import generate_streaming_nest
 from .seeds import Seeds
@@ -24,6 +25,7 @@ GENERATORS = {
     "reorderable": generate_reorderable_nest,
     "cooperative": generate_cooperative_nest,
     "streaming": generate_streaming_nest,
+    "own-data": generate_own_data_nest,
 }
 
 
