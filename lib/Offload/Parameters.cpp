@@ -62,26 +62,41 @@ static StringRef dropLastSubscript(StringRef Text) {
   return Text;
 }
 
+/// What the text of \p Element calls the array at \p Base, or its macro.
+static std::string nameInAccess(const Access &Element, const Value &Base,
+                                const SourceNames &Names) {
+  std::string Quoted = Names.access(*Element.I);
+  if (!Quoted.starts_with('`'))
+    return "";
+  StringRef Text = StringRef(Quoted).trim('`');
+  if (StringRef Macro = Text.split('(').first;
+      Macro != Text && !Macro.empty() &&
+      all_of(Macro, [](char C) { return isAlnum(C) || C == '_'; }))
+    return Macro.str();
+  StringRef Name = dropLastSubscript(Text);
+  return (isa<LoadInst>(Base) ? Name : Name.split('[').first).str();
+}
+
 std::string Namer::describe(const Array &A, Value &Base) const {
   if (std::optional<StringRef> Scalar = ScalarHomes::findScalar(Base))
     return Scalar->str();
   if (StringRef Local = localVariableOf(Base); !Local.empty())
     return Local.str();
-  // An access in the loop's own text says what the loop calls it.
+  // An access in the loop's own text says what the loop calls it. One in a
+  // helper is better than no name.
+  std::string InHelper;
   for (const Access *Element :
        A.isTable() ? ArrayRef(A.Rows.Loads) : A.Accesses) {
     const DebugLoc &Place = Element->I->getDebugLoc();
-    std::string Text = Names.access(*Element->I);
-    if (!Start || !Place || Place.getInlinedAt() != Start->getInlinedAt() ||
-        !Text.starts_with('`') || !A.HasPlainOffsets)
+    std::string Name = nameInAccess(*Element, Base, Names);
+    if (!Start || !Place || Name.empty() || !A.HasPlainOffsets)
       continue;
-    StringRef Name = dropLastSubscript(StringRef(Text).trim('`'));
-    if (!isa<LoadInst>(Base))
-      Name = Name.take_until([](char C) { return C == '['; });
-    if (!Name.empty())
-      return Name.str();
+    if (Place.getInlinedAt() == Start->getInlinedAt())
+      return Name;
+    InHelper = std::move(Name);
   }
-  return describe(Base);
+  std::string Name = describe(Base);
+  return Name.empty() ? InHelper : Name;
 }
 
 static StringRef findMemberName(const DIType *Type, uint64_t Offset) {
