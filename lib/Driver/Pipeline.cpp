@@ -212,5 +212,7 @@ void vmcc::optimizeForHost(
         });
     Passes.addPass(Builder.buildPerModuleDefaultPipeline(
         Levels[readFlag(M, OptLevelFlag)]));
+    Passes.addPass(
+        createModuleToFunctionPassAdaptor(KeepExtremesBranchlessPass()));
   });
 }

@@ -25,6 +25,7 @@ vmcc_add_library(vmccOffload
   InnerLoop.cpp
   InnerLoopCuts.cpp
   InsertHandOvers.cpp
+  KeepExtremesBranchless.cpp
   LastResort.cpp
   LaunchCode.cpp
   LaunchSketch.cpp

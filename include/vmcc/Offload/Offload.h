@@ -110,6 +110,14 @@ struct HoistGuardedDivisionsPass
                               llvm::FunctionAnalysisManager &FAM);
 };
 
+/// Keeps integer minima and maxima in the host's loops from becoming branches.
+/// Runs last.
+struct KeepExtremesBranchlessPass
+    : llvm::PassInfoMixin<KeepExtremesBranchlessPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
+};
+
 /// Compiles the functions that launch \p Device's kernels a second time, for
 /// AVX2, unless the user has chosen a processor.
 struct CloneForWideVectorsPass : llvm::PassInfoMixin<CloneForWideVectorsPass> {
