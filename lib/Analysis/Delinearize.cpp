@@ -138,7 +138,8 @@ static Polynomial refineRow(const Polynomial &Step, const Subscript &Rest,
       if (T.Factors == Lead.Factors)
         Bytes = std::gcd(Bytes, T.Coefficient);
   std::optional<Polynomial> Row = Step.divideExactly(Lead.Coefficient / Bytes);
-  if (!Row || *Row == Step)
+  if (!Row || *Row == Step ||
+      !Space.symbols().isInvariant(Rest.First - Rest.Second))
     return Step;
   auto Remainder = [&](const Polynomial &P) {
     return P - P.quotient(*Row) * *Row;

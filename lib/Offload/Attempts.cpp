@@ -8,17 +8,15 @@
 //                                 else
 //                                   the nest, as it was;
 //
-//   1. Copy the nest. Turn its rare edges into bailouts (Bailouts.cpp), and
-//      make its red-black loops visit every cell (Colours.cpp). Or else untile
-//      it (Untiling.cpp), or fuse the nests before it into it (Fusion.cpp).
+//   1. Copy the nest. Turn its rare edges into bailouts (Bailouts.cpp),
+//      make its red-black loops visit every cell (Colours.cpp), and move its
+//      scratch blocks to the stack (HeapScratch.cpp). Or else untile it
+//      (Untiling.cpp), or fuse the nests before it into it (Fusion.cpp).
 //   2. Canonicalize the copy, which those edges no longer hold back.
 //   3. If it cannot be offloaded, drop it and try the loops inside the nest.
 //
 // Only the copy's kernels ever run. If they are declined, or give up and are
 // taken back, control goes to the source, which reports the error itself.
-//
-// Before all that, a nest with scratch blocks from the heap gets a copy without
-// them (HeapScratch.cpp). Both it and its source then count as sources.
 
 #include "Attempts.h"
 
@@ -44,6 +42,8 @@ using namespace vmcc::offload;
 
 static constexpr StringLiteral ForkName = "vmcc.fork";
 static constexpr char IsCopy[] = "vmcc.loop.copy";
+static constexpr char LimitsSizes[] = "vmcc.loop.limits.sizes";
+static constexpr char HasLargeBlocks[] = "vmcc.loop.large.blocks";
 static constexpr char HasBeenCopied[] = "vmcc.loop.copied";
 
 namespace {
@@ -203,7 +203,7 @@ static void emitProvisos(Wish &W, ScalarEvolution &SE) {
   for (const ColouredLoop &Coloured : W.Coloured)
     W.Enters = B.CreateAnd(W.Enters, emitProviso(Coloured, SE, B));
   if (W.Scratch)
-    W.Enters = emitProviso(*W.Scratch, B);
+    W.Enters = B.CreateAnd(W.Enters, emitProviso(*W.Scratch, B));
   if (W.Tiled)
     emitEnds(*W.Tiled, SE);
   if (!W.Fused.empty())
@@ -224,8 +224,10 @@ static void makeAttempt(const Wish &W, LoopInfo &LI, DominatorTree &DT) {
     cutOff(Edge, *cast<BranchInst>(Copies[Edge.Branch]), *W.Root, B, Enters);
   for (const ColouredLoop &Coloured : W.Coloured)
     visitEveryCell(Coloured, Copies);
-  if (W.Scratch)
+  if (W.Scratch) {
     moveToStack(*W.Scratch, Copies);
+    addStringMetadataToLoop(&Copy, LimitsSizes, !isa<Constant>(W.Enters));
+  }
 
   // Nothing may take the copy's results for certain while the fork stands.
   FunctionCallee Fork = Before->getModule()->getOrInsertFunction(
@@ -247,11 +249,19 @@ static std::optional<Wish> findWish(Loop &L, FunctionAnalyses &Analyses,
       L.getNumBlocks() > NestModel::MaxBlocks ||
       getBooleanLoopAttribute(&L, HasBeenCopied))
     return std::nullopt;
-  std::optional<SmallVector<RareEdge>> Edges = findRareEdges(L, Analyses);
+  std::optional<HeapScratch> Scratch =
+      getBooleanLoopAttribute(&L, HasLargeBlocks)
+          ? std::nullopt
+          : findHeapScratch(L, Analyses.LI);
+  std::optional<SmallVector<RareEdge>> Edges =
+      findRareEdges(L, Analyses, [&](const Instruction &I) {
+        return Scratch && Scratch->goesAway(I);
+      });
   if (!Edges)
     return std::nullopt;
   Wish W{&L, std::move(*Edges), findColouredLoops(L, Analyses.SE)};
-  if (!W.Edges.empty() || !W.Coloured.empty() ||
+  W.Scratch = std::move(Scratch);
+  if (!W.Edges.empty() || !W.Coloured.empty() || W.Scratch ||
       (W.Tiled = findTiledNest(L, Analyses.SE)))
     return W;
   W.Fused = findFusible(L, Analyses, MayFuse);
@@ -293,80 +303,58 @@ static std::vector<Wish> findWishes(Function &F, FunctionAnalysisManager &FAM,
   return Wishes;
 }
 
+/// The source of an attempt has no kernels of its own. Where the blocks are too
+/// large for a thread, its inner loops are long enough to deserve them.
+static void allowForLargeBlocks(const Attempt &A, LoopInfo &LI,
+                                DominatorTree &DT) {
+  addStringMetadataToLoop(A.Copy, LimitsSizes, 0);
+  Loop &Source = *A.Sources.back();
+  BasicBlock *Before = Source.getLoopPreheader();
+  ValueToValueMapTy Copies;
+  Loop &Large = copyNest(Source, Copies, LI, DT);
+  addStringMetadataToLoop(&Large, HasBeenCopied, 0);
+  for (Loop *L : Large.getLoopsInPreorder())
+    addStringMetadataToLoop(L, HasLargeBlocks, 1);
+  BasicBlock *Small = Source.getLoopPreheader();
+  ReplaceInstWithInst(Before->getTerminator(),
+                      BranchInst::Create(Small, cast<BasicBlock>(Copies[Small]),
+                                         A.Fork->getArgOperand(0)));
+}
+
 static void dropFailures(Function &F, FunctionAnalysisManager &FAM,
                          AttemptHooks Hooks) {
-  SmallVector<Attempt> Failures =
-      findAttempts(F, FAM.getResult<LoopAnalysis>(F),
-                   FAM.getResult<DominatorTreeAnalysis>(F));
-  erase_if(Failures, [&](const Attempt &A) {
-    return A.Copy && Hooks.CanOffload(*A.Copy);
-  });
+  LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+  DominatorTree &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  SmallVector<Attempt> Failures, Limited;
+  for (const Attempt &A : findAttempts(F, LI, DT))
+    if (!A.Copy || !Hooks.CanOffload(*A.Copy))
+      Failures.push_back(A);
+    else if (getBooleanLoopAttribute(A.Copy, LimitsSizes))
+      Limited.push_back(A);
+  for (const Attempt &A : Limited)
+    allowForLargeBlocks(A, LI, DT);
   for (const Attempt &A : Failures)
     settle(A, /*IsLaunched=*/false);
   EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
   FAM.invalidate(F, PreservedAnalyses::none());
 }
 
-static void makeCopies(MutableArrayRef<Wish> Wishes, Function &F,
-                       FunctionAnalysisManager &FAM) {
-  for (Wish &W : Wishes)
-    emitProvisos(W, FAM.getResult<ScalarEvolutionAnalysis>(F));
-  for (const Wish &W : Wishes)
-    makeAttempt(W, FAM.getResult<LoopAnalysis>(F),
-                FAM.getResult<DominatorTreeAnalysis>(F));
-  EliminateUnreachableBlocks(F);
-  FAM.invalidate(F, PreservedAnalyses::none());
-}
-
-/// Whether a loop of \p Copy that declares an array can be offloaded, or may be
-/// once it has an attempt of its own.
-static bool gainsByStack(Loop &Copy, FunctionAnalyses &Analyses,
-                         AttemptHooks Hooks) {
-  return any_of(Copy.getLoopsInPreorder(), [&](Loop *L) {
-    if (none_of(L->blocks(), [](BasicBlock *BB) {
-          return any_of(*BB, IsaPred<LifetimeIntrinsic>);
-        }))
-      return false;
-    auto Edges = findRareEdges(*L, Analyses);
-    return Edges && (!Edges->empty() || Hooks.CanOffload(*L));
-  });
-}
-
-static void tryScratchOnStack(Function &F, FunctionAnalysisManager &FAM,
-                              AttemptHooks Hooks) {
-  std::vector<Wish> Wishes;
-  for (HeapScratch &S : findHeapScratch(F, FAM.getResult<LoopAnalysis>(F)))
-    Wishes.push_back({S.Root, {}, {}, {}, {}, std::move(S)});
-  if (Wishes.empty())
-    return;
-  makeCopies(Wishes, F, FAM);
-  FAM.invalidate(F, ExpandRowCopiesPass().run(F, FAM));
-  Hooks.Canonicalize();
-
-  FunctionAnalyses Analyses(F, FAM);
-  SmallVector<std::pair<Attempt, bool>> Outcomes;
-  for (const Attempt &A : findAttempts(F, Analyses.LI, Analyses.DT))
-    Outcomes.emplace_back(A, A.Copy && gainsByStack(*A.Copy, Analyses, Hooks));
-  for (Loop *L : Analyses.LI.getLoopsInPreorder())
-    for (const char *Mark : {IsCopy, HasBeenCopied})
-      if (getBooleanLoopAttribute(L, Mark))
-        addStringMetadataToLoop(L, Mark, 0);
-  for (const auto &[A, Gains] : Outcomes)
-    settle(A, Gains);
-  EliminateUnreachableBlocks(F);
-  FAM.invalidate(F, PreservedAnalyses::none());
-  Hooks.Canonicalize();
-}
-
 void offload::makeAttempts(Function &F, FunctionAnalysisManager &FAM,
                            AttemptHooks Hooks) {
-  tryScratchOnStack(F, FAM, Hooks);
   joinGuards(F, FAM);
   for (unsigned Depth = 0; Depth < NestModel::MaxDepth; ++Depth) {
     std::vector<Wish> Wishes = findWishes(F, FAM, Hooks);
     if (Wishes.empty())
       return;
-    makeCopies(Wishes, F, FAM);
+    for (Wish &W : Wishes)
+      emitProvisos(W, FAM.getResult<ScalarEvolutionAnalysis>(F));
+    for (const Wish &W : Wishes)
+      makeAttempt(W, FAM.getResult<LoopAnalysis>(F),
+                  FAM.getResult<DominatorTreeAnalysis>(F));
+    EliminateUnreachableBlocks(F);
+    FAM.invalidate(F, PreservedAnalyses::none());
+    if (any_of(Wishes, [](const Wish &W) { return W.Scratch.has_value(); }))
+      FAM.invalidate(F, ExpandRowCopiesPass().run(F, FAM));
     setBailoutsInert(*F.getParent(), false);
     Hooks.Canonicalize();
     setBailoutsInert(*F.getParent(), true);

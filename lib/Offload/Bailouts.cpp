@@ -126,12 +126,22 @@ static bool addRareEdge(BasicBlock &BB, const Loop &Root,
 }
 
 std::optional<SmallVector<RareEdge>>
-offload::findRareEdges(const Loop &Root, const FunctionAnalyses &Analyses) {
+offload::findRareEdges(const Loop &Root, const FunctionAnalyses &Analyses,
+                       function_ref<bool(const Instruction &)> GoesAway) {
   const DominatorTree &DT = Analyses.DT;
   SmallVector<RareEdge> Edges;
   BasicBlock *OwnTest = findOwnTest(Root, Analyses.SE);
+  auto LosesTest = [&](const BasicBlock *BB) {
+    const auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
+    const auto *Test =
+        Branch ? dyn_cast<ICmpInst>(Branch->getOperand(0)) : nullptr;
+    return Test && GoesAway(*Test);
+  };
+  auto HasOtherEffect = [&](const Instruction &I) {
+    return hasOtherEffect(I) && !GoesAway(I);
+  };
   for (BasicBlock *BB : Root.blocks())
-    if (BB != OwnTest && !addRareEdge(*BB, Root, Edges))
+    if (BB != OwnTest && !LosesTest(BB) && !addRareEdge(*BB, Root, Edges))
       return std::nullopt;
   auto IsRare = [&](const BasicBlock *BB) {
     return any_of(Edges, [&](const RareEdge &E) {
@@ -139,7 +149,7 @@ offload::findRareEdges(const Loop &Root, const FunctionAnalyses &Analyses) {
     });
   };
   for (BasicBlock *BB : Root.blocks())
-    if (IsRare(BB) ? Root.isLoopLatch(BB) : any_of(*BB, hasOtherEffect))
+    if (IsRare(BB) ? Root.isLoopLatch(BB) : any_of(*BB, HasOtherEffect))
       return std::nullopt;
   for (RareEdge &E : Edges) {
     BasicBlock *From = E.Branch->getParent();

@@ -23,9 +23,11 @@ struct RareEdge {
 };
 
 /// The early exits of \p Root, and the branches in it to code that prints a
-/// warning. None if anything else in it has an effect that a kernel cannot.
+/// warning. None if anything else in it has an effect that a kernel cannot,
+/// unless that \p GoesAway.
 std::optional<llvm::SmallVector<RareEdge>>
-findRareEdges(const llvm::Loop &Root, const FunctionAnalyses &Analyses);
+findRareEdges(const llvm::Loop &Root, const FunctionAnalyses &Analyses,
+              llvm::function_ref<bool(const llvm::Instruction &)> GoesAway);
 
 /// Emits a mark that stands for `if (!Passes) give up`. Invariant loads may
 /// move ahead of a fatal one, since the program is lost either way.

@@ -35,6 +35,17 @@ static const SCEV *findLeast(const SCEV *S, const Loop &Root,
              : nullptr;
 }
 
+/// ScalarEvolution drops the `nsw` of a sum on which no branch depends.
+static const SCEV *findLeast(Value *V, const Loop &Root, ScalarEvolution &SE) {
+  Value *A = nullptr, *B = nullptr;
+  const SCEV *Least = findLeast(SE.getSCEV(V), Root, SE);
+  if (Least || !match(V, m_NSWAdd(m_Value(A), m_Value(B))))
+    return Least;
+  const SCEV *OfA = findLeast(A, Root, SE);
+  const SCEV *OfB = OfA ? findLeast(B, Root, SE) : nullptr;
+  return OfB ? SE.getAddExpr(OfA, OfB) : nullptr;
+}
+
 /// Bounds \p V by the constants that it chooses among, as `flip = 3 - flip`
 /// does. Known bits would let that be 0 and 3 too.
 static ConstantRange boundChoices(Value *V, unsigned Depth = 0) {
@@ -65,7 +76,7 @@ static ConstantRange boundStart(ColouredLoop &Found, Value *Start,
     if (!Leaf ||
         !match(Leaf->getValue(), m_SRem(m_Value(Dividend), m_SpecificInt(2))))
       return false;
-    Found.FirstDividend = findLeast(SE.getSCEV(Dividend), Root, SE);
+    Found.FirstDividend = findLeast(Dividend, Root, SE);
     if (Found.FirstDividend)
       Remainders[Leaf->getValue()] = SE.getURemExpr(
           SE.getSCEV(Dividend), SE.getConstant(Leaf->getType(), 2));

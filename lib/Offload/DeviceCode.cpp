@@ -18,6 +18,8 @@ using namespace llvm;
 using namespace vmcc;
 using namespace vmcc::offload;
 
+/// Each of a quarter of a million resident threads gets its own copy.
+static constexpr int64_t MaxThreadBytes = 4 * MaxPrivateBytes;
 static constexpr unsigned MaxCallDepth = 8;
 
 namespace {
@@ -189,17 +191,33 @@ int64_t offload::getCapacity(const AllocaInst &Array, const NestModel &Nest) {
   return std::max<int64_t>(MaxPrivateBytes / Sharers / Element, 1);
 }
 
-/// An array of variable length counts as one that is past the limit.
-static uint64_t getSize(const AllocaInst &Array) {
-  return Array.getAllocationSize(Array.getDataLayout())
-      .value_or(TypeSize::getFixed(MaxPrivateBytes + 1));
+static Error refuseArrays(const Twine &What, int64_t Limit) {
+  return refuse("each iteration has " + What + " of more than " + Twine(Limit) +
+                " bytes, the limit for a thread");
 }
 
-static Error checkPrivateBytes(uint64_t Bytes) {
-  if (Bytes <= MaxPrivateBytes)
+static Error checkPrivateArray(const AllocaInst &Array) {
+  std::optional<TypeSize> Size = Array.getAllocationSize(Array.getDataLayout());
+  if (Size && *Size <= MaxPrivateBytes)
     return Error::success();
-  return refuse("each iteration has more than " + Twine(MaxPrivateBytes) +
-                " bytes of arrays, the limit for a thread");
+  return refuseArrays("an array", MaxPrivateBytes);
+}
+
+static Error checkPrivateArrays(const NestModel &Nest) {
+  uint64_t Bytes = 0;
+  for (const AllocaInst *Array : findPrivateArrays(Nest)) {
+    const DataLayout &Layout = Array->getDataLayout();
+    if (!Array->isStaticAlloca()) {
+      Bytes += getCapacity(*Array, Nest) *
+               Layout.getTypeAllocSize(Array->getAllocatedType());
+      continue;
+    }
+    if (Error E = checkPrivateArray(*Array))
+      return E;
+    Bytes += *Array->getAllocationSize(Layout);
+  }
+  return Bytes <= MaxThreadBytes ? Error::success()
+                                 : refuseArrays("arrays", MaxThreadBytes);
 }
 
 static Error checkInstruction(const Instruction &I, unsigned Depth) {
@@ -218,7 +236,7 @@ static Error checkInstruction(const Instruction &I, unsigned Depth) {
           I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)))
     return refuse("it has an access that may be misaligned" + onLine(I));
   if (const auto *Array = dyn_cast<AllocaInst>(&I))
-    return checkPrivateBytes(getSize(*Array));
+    return checkPrivateArray(*Array);
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
            PHINode, FreezeInst, GetElementPtrInst, LoadInst, StoreInst,
            CallInst, BranchInst, SwitchInst, ReturnInst>(I))
@@ -259,12 +277,5 @@ Error offload::checkDeviceCode(const NestModel &Nest, const Slice &Part,
       if (Part.contains(&I) && !IsDropped(I))
         if (Error E = checkInstruction(I, 0))
           return E;
-  uint64_t Bytes = 0;
-  for (const AllocaInst *Array : findPrivateArrays(Nest))
-    Bytes += Array->isStaticAlloca()
-                 ? getSize(*Array)
-                 : Array->getDataLayout()
-                       .getTypeAllocSize(Array->getAllocatedType())
-                       .getFixedValue();
-  return checkPrivateBytes(Bytes);
+  return checkPrivateArrays(Nest);
 }

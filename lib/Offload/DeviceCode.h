@@ -7,8 +7,7 @@
 
 namespace vmcc::offload {
 
-/// For a thread's arrays of fixed length, and again for the others. Each of a
-/// quarter of a million resident threads gets that much.
+/// For an array of a thread, and for all those of variable length together.
 constexpr int64_t MaxPrivateBytes = 16 << 10;
 
 /// The most elements that a thread has room for in \p Array, which is private

@@ -41,6 +41,9 @@ static LoadInst *findLoad(Value *Row) {
     for (unsigned Index : {0, 1})
       if (auto *Load = dyn_cast<LoadInst>(Guarded->getIncomingValue(Index));
           Load && Load->getParent() == Guarded->getIncomingBlock(Index) &&
+          Load->getParent()->getSinglePredecessor() ==
+              Guarded->getIncomingBlock(1 - Index) &&
+          Load->getParent()->getSingleSuccessor() &&
           isa<ConstantPointerNull>(Guarded->getIncomingValue(1 - Index)))
         return Load;
   return dyn_cast<LoadInst>(Row);

@@ -1,19 +1,19 @@
-// Moves an iteration's scratch block to the stack, where it is small:
+// Gives a thread an array in place of an iteration's block, where that is
+// small:
 //
 //   for (i ...) {                     if (8 * m <= sizeof v)
 //     double *v = malloc(8 * m);        for (i ...) {
 //     ...                          =>     double v[2048];
 //     free(v);                            ...
 //   }                                   }
-//                                     else
-//                                       the nest, as it was;
+//
+// The host keeps its malloc, since its stack may have no room.
 
 #include "HeapScratch.h"
 
 #include "DeviceCode.h"
 
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -77,18 +77,19 @@ static uint64_t getRoom(const CallInst &Block, const HeapScratch &Scratch) {
       MallocAlignment);
 }
 
-/// The blocks of \p Root; none if it calls anything else that a kernel cannot.
+/// None if one of them is unfit, or \p Root frees any other.
 static SmallVector<CallInst *> findBlocks(const Loop &Root,
                                           const LoopInfo &LI) {
   SmallVector<CallInst *> Blocks;
   for (BasicBlock *BB : Root.blocks())
     for (Instruction &I : *BB) {
-      auto *Call = dyn_cast<CallInst>(&I);
-      if (!Call || isa<IntrinsicInst>(Call) || Call->doesNotAccessMemory() ||
-          (isFree(*Call) && isa<CallInst>(Call->getArgOperand(0)) &&
-           !Root.isLoopInvariant(Call->getArgOperand(0))))
+      if (isFree(I) && (!isa<CallInst>(I.getOperand(0)) ||
+                        Root.isLoopInvariant(I.getOperand(0))))
+        return {};
+      if (!isAllocation(I))
         continue;
-      if (!isAllocation(*Call) || !isConfined(*Call, *LI.getLoopFor(BB)) ||
+      auto *Call = cast<CallInst>(&I);
+      if (!isConfined(*Call, *LI.getLoopFor(BB)) ||
           getFixedSize(*Call).value_or(0) > MaxPrivateBytes ||
           any_of(Call->args(),
                  [&](const Value *V) { return !Root.isLoopInvariant(V); }))
@@ -98,40 +99,19 @@ static SmallVector<CallInst *> findBlocks(const Loop &Root,
   return Blocks;
 }
 
-/// A larger frame could then overflow the stack.
-static bool callsItself(const Function &F) {
-  SmallSetVector<const Function *, 16> Reached;
-  Reached.insert(&F);
-  for (size_t Next = 0; Next < Reached.size(); ++Next)
-    for (const Instruction &I : instructions(*Reached[Next]))
-      if (const auto *Call = dyn_cast<CallBase>(&I)) {
-        const Function *Callee = Call->getCalledFunction();
-        if (Callee ? Callee == &F : F.hasAddressTaken())
-          return true;
-        if (Callee)
-          Reached.insert(Callee);
-      }
-  return false;
+std::optional<HeapScratch> offload::findHeapScratch(const Loop &Root,
+                                                    const LoopInfo &LI) {
+  constexpr size_t MaxBlocks = 16;
+  HeapScratch Found{findBlocks(Root, LI)};
+  if (Found.Blocks.empty() || Found.Blocks.size() > MaxBlocks)
+    return std::nullopt;
+  return Found;
 }
 
-SmallVector<HeapScratch> offload::findHeapScratch(Function &F,
-                                                  const LoopInfo &LI) {
-  constexpr size_t MaxBlocks = 16;
-  SmallVector<HeapScratch> Found;
-  SmallVector<Loop *> Pending(LI.begin(), LI.end());
-  while (!Pending.empty()) {
-    Loop &L = *Pending.pop_back_val();
-    SmallVector<CallInst *> Blocks = findBlocks(L, LI);
-    if (!Blocks.empty() && Blocks.size() <= MaxBlocks &&
-        L.isLoopSimplifyForm() && L.isSafeToClone() &&
-        L.getNumBlocks() <= NestModel::MaxBlocks)
-      Found.push_back({&L, std::move(Blocks)});
-    else
-      append_range(Pending, L);
-  }
-  if (!Found.empty() && callsItself(F))
-    return {};
-  return Found;
+bool HeapScratch::goesAway(const Instruction &I) const {
+  if (isa<ICmpInst>(I))
+    return is_contained(Blocks, I.getOperand(0));
+  return is_contained(Blocks, &I) || isFree(I) || isa<MemIntrinsic>(I);
 }
 
 static Value *emitSize(const CallInst &Block, IRBuilderBase &B) {
@@ -149,7 +129,8 @@ Value *offload::emitProviso(const HeapScratch &Scratch, IRBuilderBase &B) {
       Fit.push_back(B.CreateICmpULE(Factor, Room));
     Fit.push_back(B.CreateICmpULE(emitSize(*Block, B), Room));
   }
-  return B.CreateFreeze(B.CreateAnd(Fit));
+  Value *All = B.CreateAnd(Fit);
+  return isa<Constant>(All) ? All : B.CreateFreeze(All);
 }
 
 void offload::moveToStack(const HeapScratch &Scratch,

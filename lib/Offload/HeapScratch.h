@@ -15,15 +15,15 @@ class LoopInfo;
 namespace vmcc::offload {
 
 struct HeapScratch {
-  /// The nest in which their sizes are fixed.
-  llvm::Loop *Root;
-  /// The calls of malloc and calloc.
+  /// The calls of malloc and calloc, whose sizes are fixed in the nest.
   llvm::SmallVector<llvm::CallInst *> Blocks;
+
+  /// Whether \p I is a call or a test that the copy can expect to lose.
+  bool goesAway(const llvm::Instruction &I) const;
 };
 
-/// The nests whose only calls are for such blocks, or report errors.
-llvm::SmallVector<HeapScratch> findHeapScratch(llvm::Function &F,
-                                               const llvm::LoopInfo &LI);
+std::optional<HeapScratch> findHeapScratch(const llvm::Loop &Root,
+                                           const llvm::LoopInfo &LI);
 
 /// Emits, in front of the nest, the condition under which moveToStack changes
 /// nothing.

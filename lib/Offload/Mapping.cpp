@@ -438,10 +438,19 @@ Error Mapper::run() {
   return addChecks(Plan);
 }
 
+/// Whether one thread makes all accesses to a copy of the array of \p A.
+static bool staysInThread(const Access &A, const NestPlan &Plan) {
+  return A.PrivateTo && !Plan.Kernels.empty() &&
+         all_of(Plan.Kernels, [&](const KernelPlan &Kernel) {
+           return Kernel.Grid.back().L->contains(A.PrivateTo);
+         });
+}
+
 Error offload::addChecks(NestPlan &Plan) {
   Plan.Checks.add(Plan.Nest->assumptions());
   for (const AccessPair &Pair : Plan.Arrays.conflicts())
-    Plan.Checks.add(Pair.Assumptions);
+    if (!staysInThread(*Pair.First, Plan))
+      Plan.Checks.add(Pair.Assumptions);
   if (Plan.Checks.all().size() > RuntimeChecks::MaxChecks)
     return refuse("it would need more than " + Twine(RuntimeChecks::MaxChecks) +
                   " run-time checks");

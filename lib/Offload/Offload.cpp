@@ -91,17 +91,25 @@ template <typename Loops> static SmallVector<Loop *> sortLoops(Loops &&All) {
   return Sorted;
 }
 
+/// A schedule has no such limit, and so is better at any speed.
+static bool limitsLengths(const NestPlan &Plan) {
+  return any_of(Plan.Checks.all(), [](const Assumption &A) {
+    return A.Kind == Assumption::FitsInThread;
+  });
+}
+
 static Expected<NestPlan> findBestPlan(Loop &L, FunctionAnalyses &Analyses,
                                        const SourceNames &Names) {
   FixedRows Rejoined(L, Analyses, Names);
   Expected<NestPlan> Plan = planNest(L, Analyses, Names);
   // Such a plan changes the nest, and so cannot wait for the scheduler.
-  double LastResortTime = INFINITY;
+  std::optional<double> LastResortTime;
   if (auto Trial = Plan ? std::nullopt : planAsLastResort(L, Analyses, Names))
-    LastResortTime = estimateTime(*Trial);
+    LastResortTime = limitsLengths(*Trial) ? INFINITY : estimateTime(*Trial);
   std::optional<NestPlan> Better =
-      scheduleNest(L, Plan ? &*Plan : nullptr, LastResortTime, Analyses, Names);
-  if (!Better && std::isfinite(LastResortTime))
+      scheduleNest(L, Plan ? &*Plan : nullptr,
+                   LastResortTime.value_or(INFINITY), Analyses, Names);
+  if (!Better && LastResortTime)
     Better = planAsLastResort(L, Analyses, Names);
   if (Better) {
     consumeError(Plan.takeError());

@@ -72,7 +72,7 @@ static void separate(StoreInst &Store, const Loop &L) {
         Step != Result->hasConstantValue() || !Step ||
         writesBetween(*Load, Store, L))
       continue;
-    bool IsReal = Sum.getType()->isFloatingPointTy();
+    bool IsReal = Sum.getType()->isFPOrFPVectorTy();
     auto Add = IsReal ? Instruction::FAdd : Instruction::Add;
     Load->replaceAllUsesWith(
         ConstantExpr::getBinOpIdentity(Add, Sum.getType()));

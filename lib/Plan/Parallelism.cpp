@@ -6,10 +6,22 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace vmcc;
+
+static bool isDeclaredBefore(const AllocaInst &Local, const Loop &L) {
+  DebugLoc Start = L.getStartLoc();
+  return Start && any_of(findDVRDeclares(const_cast<AllocaInst *>(&Local)),
+                         [&](const DbgVariableRecord *Record) {
+                           const DebugLoc &At = Record->getDebugLoc();
+                           return At.getInlinedAt() == Start.getInlinedAt() &&
+                                  At->getFile() == Start->getFile() &&
+                                  At.getLine() < Start.getLine();
+                         });
+}
 
 /// Whether the source may give each iteration of \p L a \p V of its own, where
 /// the IR has one for all. Clang marks no lifetime in a scope with a label.
@@ -18,7 +30,7 @@ static bool mayBeDeclaredIn(const Value *V, const Loop &L) {
   if (!Local)
     return false;
   if (none_of(Local->users(), IsaPred<LifetimeIntrinsic>))
-    return Local->isStaticAlloca();
+    return Local->isStaticAlloca() && !isDeclaredBefore(*Local, L);
   return any_of(Local->users(), [&](const User *U) {
     return isa<LifetimeIntrinsic>(U) && L.contains(cast<Instruction>(U));
   });

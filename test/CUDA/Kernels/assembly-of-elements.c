@@ -37,6 +37,15 @@ APART void masses(void) {
       force[node[e][i]] += weight[e][i];
 }
 
+typedef double Pair __attribute__((vector_size(16)));
+Pair pull[N + 2];
+
+APART void pairs(void) {
+  for (int e = 0; e < N; e++)
+    for (int j = 0; j < 3; j++)
+      pull[node[e][0]] += (Pair){stiffness[e][j][0], stiffness[e][j][1]};
+}
+
 int main(void) {
   // Whole numbers add up exactly in any order.
   for (int e = 0; e < N; e++)
@@ -48,6 +57,8 @@ int main(void) {
   counts();
   forces();
   masses();
+  pairs();
+  mix_fp(pull[N / 2][1]);
   mix_i32(count, N + 2);
   mix_f64(force, N + 2);
   report("all");

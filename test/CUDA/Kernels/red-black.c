@@ -10,6 +10,7 @@
 // REPORT-COUNT-2: in flipping: {{.*}} are independent
 // REPORT-COUNT-3: in testing: {{.*}} are independent
 // REPORT-COUNT-2: in fixed_size: {{.*}} are independent
+// REPORT-COUNT-2: in unguarded: {{.*}} are independent
 // REPORT: in diagonal: stays on the host
 #include "check.h"
 
@@ -60,6 +61,13 @@ APART void fixed_size(double u[16][16], int colour) {
       u[i][j] = 0.5 * (u[(i + 1) % 16][j] + u[i][(j + 15) % 16]);
 }
 
+// Nor does it keep the test before the first cell.
+APART void unguarded(double u[16][16], int colour) {
+  for (int i = 1; i < 15; i++)
+    for (int j = 1 + (i + colour) % 2; j < 15; j += 2)
+      u[i][j] = 0.5 * (u[i - 1][j] + u[i][j + 1]);
+}
+
 APART void diagonal(int n, double u[n][n]) {
   for (int i = 1; i < n - 1; i++)
     for (int j = 1 + (i & 1); j < n - 1; j += 2)
@@ -77,9 +85,11 @@ int main(void) {
     flipping(n - 1, rows, colour);
     testing(n, (void *)u, colour);
     fixed_size((void *)u, colour);
+    unguarded((void *)u, colour);
   }
   // Some rows now start at column 0.
   mix_fp(stepping(n, u, rnd_in(-4, -4)));
+  unguarded((void *)u, rnd_in(-4, -4));
   diagonal(n, (void *)u);
   mix_f64(u, N * N * N);
   report("u");

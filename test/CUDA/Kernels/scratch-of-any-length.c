@@ -3,6 +3,12 @@
 //
 // RUN: %same_as_host
 // RUN: FileCheck %s < %t.json
+//
+// The host's stack may have no room for such blocks.
+// RUN: %emulate %s -S -emit-llvm -o - | FileCheck %s --check-prefix=HOST
+// HOST-LABEL: define {{.*}} @allocated(
+// HOST-NOT: alloca [16384 x i8]
+// HOST: @malloc
 #include "check.h"
 
 #define APART __attribute__((noinline))
@@ -85,6 +91,35 @@ APART void initialized(const int *label, double *y, int k) {
   }
 }
 
+// With blocks too large for a thread, the loops inside are kernels.
+// CHECK-DAG: "frames", "line": [[#@LINE+3]], "launches": 1,
+// CHECK-DAG: "frames", "line": [[#@LINE+6]], "launches": 60,
+APART void frames(const double *x, double *y, int k) {
+  for (int i = 0; i < N; i++) {
+    double *frame = malloc(k * sizeof *frame);
+    if (!frame)
+      return;
+    for (int j = 0; j < k; j++)
+      frame[j] = x[i] * j;
+    y[i] += frame[i % k];
+    free(frame);
+  }
+}
+
+// CHECK-DAG: "carved", {{.*}} "launches": 1,
+APART void carved(const double *x, double *y, int k) {
+  for (int i = 0; i < N; i++) {
+    double *v = malloc(k * (sizeof(double) + sizeof(int)));
+    int *w = (int *)(v + k);
+    for (int j = 0; j < k; j++) {
+      v[j] = j ? v[j - 1] * 0.5 : x[i];
+      w[j] = j;
+    }
+    y[i] += v[w[i % k]];
+    free(v);
+  }
+}
+
 // A block that outlives its iteration stays on the heap.
 APART double *kept(const double *x, int k) {
   double *last = NULL;
@@ -106,6 +141,8 @@ int main(void) {
     allocated(x, y, k);
     cleared(label, y, k);
     initialized(label, y, k);
+    frames(x, y, k);
+    carved(x, y, k);
     mix_fp(*kept(x, k));
     mix_f64(y, N);
     report("y");

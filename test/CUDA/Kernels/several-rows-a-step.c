@@ -28,11 +28,19 @@ APART void augmented(int m, double *a) {
   }
 }
 
+// CHECK-DAG: "middle", {{.*}} "launches": 1,
+APART void middle(int half, int width, double *a) {
+  for (int i = 0; i < half; i++)
+    for (int j = 0; j < width; j++)
+      a[2 * half * i + j] += a[2 * half * i + half];
+}
+
 int main(void) {
   int m = rnd_in(9, 9), n = 2 * m - 1;
   double *fine = random_f64(n * n);
   prolong(n, m, (void *)fine, (void *)random_f64(m * m));
   augmented(m, fine);
+  middle(m, rnd_in(2 * m, 2 * m), fine);
   mix_f64(fine, n * n);
   report("fine");
 }

@@ -3,7 +3,7 @@
 //
 // RUN: %same_as_host
 // RUN: FileCheck %s < %t.json
-// CHECK: "bytes_to_device": {{[0-9][0-9][0-9][0-9][0-9]}},
+// CHECK: "bytes_to_device": {{1?[0-9][0-9][0-9][0-9][0-9]}},
 #include "check.h"
 
 #define APART __attribute__((noinline))
@@ -54,6 +54,20 @@ APART void exchanged(int n, double **u) {
   }
 }
 
+// Nor is `before` the row that `u[t]` is now.
+APART void trailing(int n, double **u, int is_verbose) {
+  double *before = NULL;
+  for (int t = 0; t < n; t++) {
+    u[t][1] += 1;
+    if (before)
+      for (int i = 0; i < n; i++)
+        u[i][0] += before[i + 1];
+    if (is_verbose)
+      puts("step");
+    before = u[t];
+  }
+}
+
 static void *make_grid(int rows, int columns) {
   double **grid = checked(malloc(rows * sizeof *grid));
   for (int i = 0; i < rows; i++)
@@ -68,6 +82,7 @@ int main(void) {
   swapping(n, u, make_grid(n + 2, n + 2));
   reflecting(n, cells);
   exchanged(n, u);
+  trailing(n, u, rnd_in(0, 0));
   for (int i = 0; i < n + 2; i++) {
     mix_f64(u[i], n + 2);
     mix_f64(&cells[i]->height, 2 * (n + 2));
