@@ -6,8 +6,10 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace vmcc;
 using namespace vmcc::offload;
 
@@ -172,6 +174,33 @@ Value *ExtentEmitter::emitCount(const Loop &L) {
       B.getInt64(1));
 }
 
+/// About how often `for (t = start; t < end; t += step)` runs, if \p L is such
+/// a loop over reals. Otherwise null.
+static Value *emitRealCount(const Loop &L, const Loop &Root, IRBuilderBase &B) {
+  auto *Latch = dyn_cast<BranchInst>(L.getLoopLatch()->getTerminator());
+  Value *Variable = nullptr, *Step = nullptr, *End = nullptr;
+  if (!Latch || !Latch->isConditional() ||
+      !match(Latch->getCondition(),
+             m_FCmp(m_FAdd(m_Value(Variable), m_Value(Step)), m_Value(End))))
+    return nullptr;
+  if (Root.isLoopInvariant(Variable))
+    std::swap(Variable, Step);
+  auto *Phi = dyn_cast<PHINode>(Variable);
+  if (!Phi || Phi->getParent() != L.getHeader())
+    return nullptr;
+  Value *Start = Phi->getIncomingValueForBlock(L.getLoopPreheader());
+  if (!all_of(std::array{Start, Step, End},
+              [&](Value *V) { return Root.isLoopInvariant(V); }))
+    return nullptr;
+  // The loop may never be reached, and these then be anything.
+  constexpr double MaxCount = 1e12;
+  Value *Count = B.CreateFreeze(B.CreateFPCast(
+      B.CreateFDiv(B.CreateFSub(End, Start), Step), B.getDoubleTy()));
+  return B.CreateMinNum(
+      B.CreateMaxNum(Count, ConstantFP::get(B.getDoubleTy(), 1)),
+      ConstantFP::get(B.getDoubleTy(), MaxCount));
+}
+
 /// In simple operations of the CPU.
 static unsigned getWeight(const Instruction &I) {
   constexpr unsigned Slow = 10;
@@ -197,8 +226,10 @@ Value *ExtentEmitter::emitWork(const Loop &L) {
     Body = B.CreateFAdd(Body, emitWork(*Inner));
 
   Value *Count = emitCount(L);
-  if (!Count)
-    return B.CreateFMul(Body, Constant(GuessedIterations));
+  if (!Count) {
+    Count = emitRealCount(L, Nest.root(), B);
+    return B.CreateFMul(Body, Count ? Count : Constant(GuessedIterations));
+  }
   // A triangle is half of its box.
   if (!Nest.symbols().isInvariant(Nest.space().boundOf(L)->Span))
     Body = B.CreateFMul(Body, Constant(0.5));
