@@ -224,6 +224,29 @@ std::string ValuePrinter::printEffect(const Instruction &I) {
       .Text;
 }
 
+/// Whether nvcc could make `min` or `max` of \p Compare and a choice between
+/// its operands. It does once one of them is a constant, also by unrolling, and
+/// then takes -0 to be less than +0.
+static bool mayLoseSignOfZero(const CmpInst &Compare) {
+  using enum CmpInst::Predicate;
+  if (!isa<FCmpInst>(Compare) || Compare.hasNoSignedZeros() ||
+      !is_contained({FCMP_OLT, FCMP_OGT, FCMP_OLE, FCMP_OGE},
+                    Compare.getOrderedPredicate()))
+    return false;
+  // `x > 0 ? x : 0` comes out right.
+  if (const auto *Fixed = dyn_cast<ConstantFP>(Compare.getOperand(1));
+      Fixed && (!Fixed->isZero() ||
+                (!Fixed->isNegative() &&
+                 is_contained({FCMP_OGT, FCMP_ULE}, Compare.getPredicate()))))
+    return false;
+  return any_of(Compare.operand_values(), [](const Value *V) {
+    return !isa<Constant>(V) &&
+           any_of(
+               V->users(),
+               IsaPred<SelectInst, PHINode, StoreInst, CastInst, ReturnInst>);
+  });
+}
+
 Expression ValuePrinter::printComparison(const CmpInst &Compare, bool Holds) {
   CmpInst::Predicate Predicate =
       Holds ? Compare.getPredicate() : Compare.getInversePredicate();
@@ -239,7 +262,10 @@ Expression ValuePrinter::printComparison(const CmpInst &Compare, bool Holds) {
     if (Predicate == CmpInst::FCMP_ONE)
       Predicate = CmpInst::FCMP_UNE;
   }
-  return makeComparison(Predicate, *Left.getType(), print(Left), print(Right));
+  return makeComparison(Predicate, *Left.getType(), print(Left),
+                        mayLoseSignOfZero(Compare)
+                            ? makeCall("vmcc::opaque", print(Right))
+                            : print(Right));
 }
 
 Expression ValuePrinter::printSelect(const SelectInst &Select) {

@@ -33,6 +33,18 @@ template <typename T> __device__ inline T abs(T A) {
   return A < 0 ? T(0 - (unsigned long)A) : A;
 }
 
+/// \p Value, at no cost. This keeps nvcc from turning `x < 0 ? x : 0` into
+/// `min(x, 0)`, which is -0 if x is.
+template <typename T> __device__ inline T opaque(T Value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == sizeof(float))
+    asm("" : "+f"(Value));
+  else
+    asm("" : "+d"(Value));
+#endif
+  return Value;
+}
+
 /// Whether \p Value is of one of the classes in \p Mask, whose bits stand for:
 /// signalling NaN, quiet NaN, then infinite, normal, subnormal and zero if
 /// negative, and the same in reverse if positive.
