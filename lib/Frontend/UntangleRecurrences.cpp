@@ -7,7 +7,8 @@
 //
 //   sign = -sign;                     sign = i & 1 ? -first : first;
 //
-// It also moves back a load that rotation has put behind an exit.
+// It also moves back a load that rotation has put behind an exit, and makes a
+// record keep the very value that it is compared with.
 
 #include "vmcc/Frontend/Canonicalize.h"
 
@@ -264,6 +265,54 @@ static bool separateBounds(PHINode &One, Loop &L, DominatorTree &DT) {
   return false;
 }
 
+/// Whether \p Clamp would leave every value of \p Record as it is.
+static bool staysWithin(PHINode &Record, const MinMaxIntrinsic &Clamp) {
+  const APInt *Limit = nullptr, *Own = nullptr;
+  if (!match(Clamp.getRHS(), m_APInt(Limit)))
+    return false;
+  SmallSetVector<Value *, 8> Sources;
+  Sources.insert(&Record);
+  for (size_t Next = 0; Next < Sources.size(); ++Next) {
+    Value *V = Sources[Next];
+    if (auto *Like = dyn_cast<MinMaxIntrinsic>(V);
+        Like && Like->getPredicate() == Clamp.getPredicate())
+      V = Like->getRHS();
+    if (auto *Phi = dyn_cast<PHINode>(V))
+      Sources.insert_range(Phi->incoming_values());
+    else if (auto *Select = dyn_cast<SelectInst>(V))
+      Sources.insert_range(drop_begin(Select->operand_values()));
+    else if (!match(V, m_APInt(Own)) ||
+             ICmpInst::compare(*Limit, *Own, Clamp.getPredicate()))
+      return false;
+  }
+  return true;
+}
+
+/// Where a record is never negative, LLVM makes `x > best` of the test
+/// `max(x, 0) > best`. What it then keeps must be plain `x` too.
+static bool unclamp(PHINode &Record) {
+  for (User *U : Record.users()) {
+    CmpPredicate Test;
+    Value *Rival = nullptr;
+    if (!match(U, m_Select(m_c_ICmp(Test, m_Value(Rival), m_Specific(&Record)),
+                           m_Value(), m_Value())))
+      continue;
+    bool TakesIfTrue = U->getOperand(2) == &Record;
+    Use &Taken = U->getOperandUse(TakesIfTrue ? 1 : 2);
+    CmpInst::Predicate Replaces = TakesIfTrue
+                                      ? CmpInst::Predicate(Test)
+                                      : CmpInst::getInversePredicate(Test);
+    if (auto *Clamp = dyn_cast<MinMaxIntrinsic>(Taken);
+        Clamp && Clamp->getLHS() == Rival &&
+        Clamp->getPredicate() == CmpInst::getStrictPredicate(Replaces) &&
+        staysWithin(Record, *Clamp)) {
+      Taken = Rival;
+      return true;
+    }
+  }
+  return false;
+}
+
 /// For a variable that flips between two values.
 static bool alternate(PHINode &Phi, Loop &L) {
   Value *Other = Phi.getIncomingValueForBlock(L.getLoopPreheader());
@@ -339,7 +388,7 @@ PreservedAnalyses UntangleRecurrencesPass::run(Function &F,
     for (PHINode *Phi : to_vector(make_pointer_range(L->getHeader()->phis())))
       if (KeyCarrier(*Phi, *L, FAM.getResult<AAManager>(F)).run() ||
           separateBounds(*Phi, *L, FAM.getResult<DominatorTreeAnalysis>(F)) ||
-          alternate(*Phi, *L) || reload(*Phi, *L, SE)) {
+          unclamp(*Phi) || alternate(*Phi, *L) || reload(*Phi, *L, SE)) {
         SE.forgetTopmostLoop(L);
         Changed = true;
       }
