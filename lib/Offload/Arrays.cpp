@@ -3,6 +3,7 @@
 #include "Arrays.h"
 
 #include "Colours.h"
+#include "ScalarHomes.h"
 #include "ScatteringIndices.h"
 #include "Subscripts.h"
 #include "vmcc/Analysis/Overlap.h"
@@ -151,7 +152,8 @@ LoadInst *offload::matchUpdate(const Instruction &I) {
 }
 
 void NestArrays::findHistogram(Array &Bins) {
-  if (Bins.isTable() || !Bins.HasPlainOffsets || !Bins.isWritten())
+  if (Bins.isTable() || !Bins.HasPlainOffsets || !Bins.isWritten() ||
+      findHome(*Nest->symbols()[Bins.Base].V))
     return;
   // Where subscripts are affine, some loop is better off staying serial.
   bool IsWorthAtomics = any_of(Bins.Accesses, [&](const Access *A) {

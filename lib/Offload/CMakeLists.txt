@@ -68,6 +68,7 @@ vmcc_add_library(vmccOffload
   Statements.cpp
   Subscripts.cpp
   TellObjectsApart.cpp
+  TotalHomes.cpp
   Totals.cpp
   TrackObjects.cpp
   Untiling.cpp

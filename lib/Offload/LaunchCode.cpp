@@ -8,6 +8,7 @@
 #include "LaunchCode.h"
 
 #include "OutlineSchedule.h"
+#include "TotalHomes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -62,7 +63,7 @@ PendingLaunch offload::emitLaunch(NestPlan &Plan, Launcher &Target,
   ParameterList Parameters(Target, Variables);
   for (const Array &A : Plan.Arrays.arrays())
     Parameters.addArray(A, Invariants.getInvariant(Nest.symbols()[A.Base].V),
-                        describeUse(Nest, A, Plan.Checks, Plan.Bailouts));
+                        describeUse(Nest, A, Plan.Checks, Plan.Bailouts), Nest);
 
   Value *Work = Extents.emitWork();
   Instruction *IsLarge = mark(B, isWorthAsking(B, Work));
@@ -91,6 +92,9 @@ PendingLaunch offload::emitLaunch(NestPlan &Plan, Launcher &Target,
   for (auto [T, Home] : Homes)
     for (PHINode *Phi : T->Results)
       Results[Phi] = B.CreateLoad(Phi->getType(), Home);
+  if (Plan.Homes)
+    for (PHINode *Phi : Plan.Results)
+      Results[Phi] = B.CreateLoad(Phi->getType(), Plan.Homes->homeOf(*Phi));
   SCEVExpander Formulas(Nest.analyses().SE, "last");
   for (auto [Phi, Formula] : Plan.Formulas)
     Results[Phi] = mark(

@@ -33,6 +33,7 @@ struct KernelPlan {
 
 class Fences;
 struct Schedule;
+class TotalHomes;
 
 struct NestPlan {
   std::unique_ptr<NestModel> Nest;
@@ -50,6 +51,8 @@ struct NestPlan {
   std::shared_ptr<Fences> Fenced = {};
   /// If set, it has the kernels.
   std::shared_ptr<Schedule> Reordered = {};
+  /// If set, it has the results.
+  std::shared_ptr<TotalHomes> Homes = {};
 };
 
 /// A plan that has yet to get its kernels and its checks.

@@ -97,8 +97,9 @@ static IntegerSets::LoopList findReusingLoops(const Array &A,
 
 /// The loops that get copies of the scalar which \p Store gives a home. It is
 /// dead after each iteration, so any that can be counted will do. The root
-/// would mostly be a time loop if others follow, and multiply the memory.
-static IntegerSets::LoopList findExpandingLoops(const Access &Store,
+/// would mostly be a time loop if others follow, and multiply the memory; but
+/// the parts of a total would chain the planes of a wavefront without it.
+static IntegerSets::LoopList findExpandingLoops(const Access &Store, Home Place,
                                                 const IntegerSets &Sets) {
   IntegerSets::LoopList Loops = Sets.loopsDownTo(Store.L);
   IterationSpace &Space = Sets.nest().space();
@@ -106,7 +107,7 @@ static IntegerSets::LoopList findExpandingLoops(const Access &Store,
         return Sets.isCounted(*L) && Space.extremesOf(Space.boundOf(*L)->Span);
       }))
     return {};
-  if (Loops.size() > 1)
+  if (Loops.size() > 1 && Place.Kind == Home::Scalar)
     Loops.erase(Loops.begin());
   return Loops;
 }
@@ -169,10 +170,12 @@ std::vector<ArrayCopy> offload::privatizeArrays(const NestArrays &Arrays,
   for (auto [Index, A] : enumerate(Arrays.arrays())) {
     if (!canBeMoved(A, Sets.nest()))
       continue;
-    if (ScalarHomes::findScalar(*Sets.nest().symbols()[A.Base].V)) {
-      OfScalars.push_back({unsigned(Index), A.Accesses,
-                           findExpandingLoops(*A.Accesses.front(), Sets),
-                           /*IsOfScalar=*/true});
+    if (std::optional<Home> Place = findHome(*Sets.nest().symbols()[A.Base].V);
+        Place && Place->Kind != Home::Whole) {
+      OfScalars.push_back(
+          {unsigned(Index), A.Accesses,
+           findExpandingLoops(*A.Accesses.front(), *Place, Sets),
+           /*IsOfScalar=*/true});
       continue;
     }
     IntegerSets::LoopList Loops = findReusingLoops(A, Sets);

@@ -259,7 +259,7 @@ static CopyLayout layOut(const ArrayCopy &Copy, const OutlineContext &Context) {
       if (!isa<Constant>(Iterations))
         Context.Parameters.get(Iterations, "count");
   }
-  Layout.Parameter = Context.Parameters.addCopies(Copy.Of, Size, Count);
+  Layout.Parameter = Context.Parameters.addCopies(Copy, Size, Count);
   return Layout;
 }
 

@@ -2,6 +2,7 @@
 
 #include "Parameters.h"
 
+#include "Orderings.h"
 #include "ScalarHomes.h"
 #include "vmcc/Plan/SourceNames.h"
 
@@ -62,8 +63,10 @@ static StringRef dropLastSubscript(StringRef Text) {
   return Text;
 }
 
-/// What the text of \p Element calls the array at \p Base, or its macro.
+/// What the text of \p Element calls the array at \p Base, or its macro. A
+/// macro that also reaches other arrays of \p Nest keeps its arguments.
 static std::string nameInAccess(const Access &Element, const Value &Base,
+                                const NestModel &Nest,
                                 const SourceNames &Names) {
   std::string Quoted = Names.access(*Element.I);
   if (!Quoted.starts_with('`'))
@@ -71,15 +74,23 @@ static std::string nameInAccess(const Access &Element, const Value &Base,
   StringRef Text = StringRef(Quoted).trim('`');
   if (StringRef Macro = Text.split('(').first;
       Macro != Text && !Macro.empty() &&
-      all_of(Macro, [](char C) { return isAlnum(C) || C == '_'; }))
-    return Macro.str();
+      all_of(Macro, [](char C) { return isAlnum(C) || C == '_'; })) {
+    bool IsShared = any_of(Nest.accesses(), [&](const Access &Other) {
+      return Other.Base != Element.Base &&
+             Nest.symbols()[Other.Base].IsInvariant &&
+             Nest.symbols()[Element.Base].IsInvariant &&
+             Names.access(*Other.I).starts_with(("`" + Macro + "(").str());
+    });
+    return (IsShared ? Text : Macro).str();
+  }
   StringRef Name = dropLastSubscript(Text);
   return (isa<LoadInst>(Base) ? Name : Name.split('[').first).str();
 }
 
-std::string Namer::describe(const Array &A, Value &Base) const {
-  if (std::optional<StringRef> Scalar = ScalarHomes::findScalar(Base))
-    return Scalar->str();
+std::string Namer::describe(const Array &A, Value &Base,
+                            const NestModel &Nest) const {
+  if (std::optional<Home> Place = findHome(Base))
+    return Place->Name.str() + (Place->Kind == Home::Part ? "_part" : "");
   if (StringRef Local = localVariableOf(Base); !Local.empty())
     return Local.str();
   // An access in the loop's own text says what the loop calls it. One in a
@@ -88,7 +99,7 @@ std::string Namer::describe(const Array &A, Value &Base) const {
   for (const Access *Element :
        A.isTable() ? ArrayRef(A.Rows.Loads) : A.Accesses) {
     const DebugLoc &Place = Element->I->getDebugLoc();
-    std::string Name = nameInAccess(*Element, Base, Names);
+    std::string Name = nameInAccess(*Element, Base, Nest, Names);
     if (!Start || !Place || Name.empty() || !A.HasPlainOffsets)
       continue;
     if (Place.getInlinedAt() == Start->getInlinedAt())
@@ -129,10 +140,32 @@ std::string Namer::describeMember(Value &V) const {
   return "";
 }
 
+/// `grid.cells` for a member of a struct that lives in registers.
+static std::string describeFragment(Value &V) {
+  SmallVector<DbgVariableRecord *> Records;
+  if (!isa<Constant>(V))
+    findDbgUsers(&V, Records);
+  std::string First;
+  for (DbgVariableRecord *Record : Records) {
+    const DILocalVariable &Struct = *Record->getVariable();
+    auto Fragment = Record->getFragment();
+    if (!Fragment || Record->getExpression()->isComplex())
+      continue;
+    StringRef Member =
+        findMemberName(Struct.getType(), Fragment->OffsetInBits / 8);
+    std::string Name = (Struct.getName() + "." + Member).str();
+    if (!Member.empty() && (First.empty() || Name < First))
+      First = std::move(Name);
+  }
+  return First;
+}
+
 std::string Namer::describe(Value &V) const {
   if (std::string Name = variableOf(V); !Name.empty())
     return Name;
   if (std::string Name = describeMember(V); !Name.empty())
+    return Name;
+  if (std::string Name = describeFragment(V); !Name.empty())
     return Name;
   std::string Quoted = Names.variable(V);
   return Quoted.starts_with('`') ? StringRef(Quoted).trim('`').str() : "";
@@ -174,21 +207,22 @@ unsigned ParameterList::get(Value *V, StringRef FallbackName) {
   return Indices[V];
 }
 
-unsigned ParameterList::addArray(const Array &A, Value *Base, ArrayUse Use) {
+unsigned ParameterList::addArray(const Array &A, Value *Base, ArrayUse Use,
+                                 const NestModel &Nest) {
   unsigned Index = Use.RowStride ? add(Base, "rows") : get(Base, "array");
-  if (std::string Name = Names.describe(A, *Base); !Name.empty())
+  if (std::string Name = Names.describe(A, *Base, Nest); !Name.empty())
     Target.Parameters[Index].Name = std::move(Name);
   Target.Parameters[Index].Array = Use;
   Target.Parameters[Index].Pointees = Namer::pointeesOf(*Base);
   return Index;
 }
 
-unsigned ParameterList::addCopies(unsigned Of, int64_t ElementSize,
+unsigned ParameterList::addCopies(const ArrayCopy &Copy, int64_t ElementSize,
                                   Value *Count) {
-  Target.Parameters[Of].Array->In = true;
-  const Parameter Original = Target.Parameters[Of];
+  Target.Parameters[Copy.Of].Array->In = true;
+  const Parameter Original = Target.Parameters[Copy.Of];
   Parameter New{Original.Name + (Count ? "_copies" : "_before"), Original.Type};
-  New.Copies = {Of, ElementSize};
+  New.Copies = {Copy.Of, ElementSize, std::nullopt, Copy.IsOfScalar};
   if (Count)
     New.Copies->Count = get(Count, Original.Name + "_count");
   else

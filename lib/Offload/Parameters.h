@@ -7,6 +7,8 @@
 
 namespace vmcc::offload {
 
+struct ArrayCopy;
+
 /// Finds the source's names and types for the values of one nest.
 class Namer {
 public:
@@ -16,8 +18,9 @@ public:
   std::string variableOf(llvm::Value &V) const;
   /// The same, or else the text of what \p V was loaded from.
   std::string describe(llvm::Value &V) const;
-  /// What the nest calls \p A, whose base is \p Base.
-  std::string describe(const Array &A, llvm::Value &Base) const;
+  /// What \p Nest calls \p A, whose base is \p Base.
+  std::string describe(const Array &A, llvm::Value &Base,
+                       const NestModel &Nest) const;
   static SourceTypes pointeesOf(llvm::Value &Pointer);
 
 private:
@@ -38,10 +41,12 @@ public:
   unsigned get(llvm::Value *V, llvm::StringRef FallbackName = "");
   bool contains(llvm::Value *V) const { return Indices.contains(V); }
   /// A table gets a parameter of its own, since the device's copy differs.
-  unsigned addArray(const Array &A, llvm::Value *Base, ArrayUse Use);
+  unsigned addArray(const Array &A, llvm::Value *Base, ArrayUse Use,
+                    const NestModel &Nest);
 
-  /// Scratch copies of the array \p Of: \p Count, or if that is null one.
-  unsigned addCopies(unsigned Of, int64_t ElementSize, llvm::Value *Count);
+  /// Scratch memory for \p Count copies, or if that is null for one.
+  unsigned addCopies(const ArrayCopy &Copy, int64_t ElementSize,
+                     llvm::Value *Count);
   /// The index of the launcher's own variable \p Name.
   unsigned getLocal(llvm::StringRef Name, llvm::Type *T);
 

@@ -21,6 +21,28 @@ using namespace vmcc::offload;
 static constexpr StringLiteral HomeMetadata = "vmcc.scalar.home";
 static constexpr size_t MaxHomes = 4;
 
+AllocaInst *offload::createHome(Instruction &Scalar, Home Purpose) {
+  IRBuilder<> B(&Scalar.getFunction()->getEntryBlock().front());
+  // The runtime is told only of arrays.
+  AllocaInst *Place = B.CreateAlloca(ArrayType::get(Scalar.getType(), 1));
+  Place->setMetadata(
+      HomeMetadata,
+      MDNode::get(B.getContext(),
+                  {ConstantAsMetadata::get(B.getInt8(Purpose.Kind)),
+                   MDString::get(B.getContext(), Purpose.Name)}));
+  return Place;
+}
+
+std::optional<Home> offload::findHome(const Value &V) {
+  const auto *Place = dyn_cast<AllocaInst>(&V);
+  const MDNode *Mark = Place ? Place->getMetadata(HomeMetadata) : nullptr;
+  if (!Mark)
+    return std::nullopt;
+  auto *Kind = mdconst::extract<ConstantInt>(Mark->getOperand(0));
+  return Home{Home::KindType(Kind->getZExtValue()),
+              cast<MDString>(Mark->getOperand(1))->getString()};
+}
+
 /// Whether \p V comes from a loop of its own, or from data that the nest
 /// writes.
 static bool isHardToRepeat(Instruction &V, const NestModel &Nest) {
@@ -60,17 +82,13 @@ ScalarHomes::ScalarHomes(const NestModel &Nest, const Namer &Names) {
     return;
 
   for (Instruction *Scalar : Scalars) {
-    IRBuilder<> B(&Scalar->getFunction()->getEntryBlock().front());
-    // The runtime is told only of arrays.
-    AllocaInst *Home = B.CreateAlloca(ArrayType::get(Scalar->getType(), 1));
-    Home->setMetadata(
-        HomeMetadata,
-        MDNode::get(B.getContext(),
-                    MDString::get(B.getContext(), Names.variableOf(*Scalar))));
-    B.SetInsertPoint(*Scalar->getInsertionPointAfterDef());
+    std::string Name = Names.variableOf(*Scalar);
+    AllocaInst *Place =
+        createHome(*Scalar, {Home::Scalar, Name.empty() ? "scalar" : Name});
+    IRBuilder<> B(Scalar->getParent(), *Scalar->getInsertionPointAfterDef());
     B.SetCurrentDebugLocation(Scalar->getDebugLoc());
-    B.CreateStore(Scalar, Home);
-    Reloads.push_back(B.CreateLoad(Scalar->getType(), Home));
+    B.CreateStore(Scalar, Place);
+    Reloads.push_back(B.CreateLoad(Scalar->getType(), Place));
     Scalar->replaceUsesWithIf(Reloads.back(), IsInInnerLoop);
   }
 }
@@ -78,19 +96,10 @@ ScalarHomes::ScalarHomes(const NestModel &Nest, const Namer &Names) {
 ScalarHomes::~ScalarHomes() {
   for (LoadInst *Load : Reloads) {
     auto *Store = cast<StoreInst>(Load->getPrevNode());
-    auto *Home = cast<AllocaInst>(Store->getPointerOperand());
+    auto *Place = cast<AllocaInst>(Store->getPointerOperand());
     Load->replaceAllUsesWith(Store->getValueOperand());
     Load->eraseFromParent();
     Store->eraseFromParent();
-    Home->eraseFromParent();
+    Place->eraseFromParent();
   }
-}
-
-std::optional<StringRef> ScalarHomes::findScalar(const Value &V) {
-  const auto *Home = dyn_cast<AllocaInst>(&V);
-  const MDNode *Mark = Home ? Home->getMetadata(HomeMetadata) : nullptr;
-  if (!Mark)
-    return std::nullopt;
-  StringRef Name = cast<MDString>(Mark->getOperand(0))->getString();
-  return Name.empty() ? "scalar" : Name;
 }

@@ -14,6 +14,17 @@ namespace vmcc::offload {
 
 class Namer;
 
+/// An array of one element that stands for a scalar.
+struct Home {
+  /// A total has the last two (TotalHomes.h).
+  enum KindType : uint8_t { Scalar, Part, Whole } Kind;
+  /// That of the source's variable.
+  llvm::StringRef Name;
+};
+
+llvm::AllocaInst *createHome(llvm::Instruction &Scalar, Home Purpose);
+std::optional<Home> findHome(const llvm::Value &V);
+
 /// Changes the nest for as long as it lives, as Reloads does.
 class ScalarHomes {
 public:
@@ -25,9 +36,6 @@ public:
 
   bool empty() const { return Reloads.empty(); }
   void keep() { Reloads.clear(); }
-
-  /// The name of the scalar, if \p V is its home.
-  static std::optional<llvm::StringRef> findScalar(const llvm::Value &V);
 
 private:
   /// Each follows the store of its scalar.

@@ -1,6 +1,7 @@
 // Reorders a nest with isl's scheduler:
 //
-//   1. Let stored values flow through memory (Reloads.cpp).
+//   1. Let stored values flow through memory (Reloads.cpp), and totals too
+//      (TotalHomes.cpp).
 //   2. Find the order that accesses must keep, and give each iteration its own
 //      copy of a scratch array (Orderings.cpp).
 //   3. Cut the nest into statements (Statements.cpp).
@@ -27,6 +28,7 @@
 #include "Schedule.h"
 #include "ScheduleGrid.h"
 #include "SimpleNest.h"
+#include "TotalHomes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -193,21 +195,37 @@ std::optional<Schedule> Search::run() {
 }
 
 /// A plan for the nest as it now is. It has a schedule if one was found.
-static std::optional<NestPlan> search(Loop &Root, FunctionAnalyses &Analyses,
+static std::optional<NestPlan> search(Loop &Root,
+                                      std::shared_ptr<TotalHomes> Totals,
+                                      FunctionAnalyses &Analyses,
                                       const SourceNames &Names) {
   std::optional<NestPlan> Plan =
       expectedToOptional(describeNest(Root, Analyses, Names));
+  auto HasHome = [&](PHINode *Result) {
+    return Totals && Totals->homeOf(*Result);
+  };
   // These have kernels of their own kind, and hide their dependences.
-  if (!Plan || !Plan->Results.empty() || !Plan->Bailouts.empty() ||
+  if (!Plan || !all_of(Plan->Results, HasHome) || !Plan->Bailouts.empty() ||
       any_of(Plan->Arrays.arrays(),
              [](const Array &A) { return A.IsHistogram || A.isScattered(); }))
     return std::nullopt;
+  Plan->Homes = std::move(Totals);
   if (std::optional<Schedule> Found = Search(*Plan).run()) {
     Plan->Checks.add(Found->Sets->assumptions());
     if (!errorToBool(addChecks(*Plan)))
       Plan->Reordered = std::make_shared<Schedule>(std::move(*Found));
   }
   return Plan;
+}
+
+static std::shared_ptr<TotalHomes>
+houseTotals(Loop &Root, FunctionAnalyses &Analyses, const SourceNames &Names) {
+  if (Root.getExitBlock() && Root.getExitBlock()->phis().empty())
+    return nullptr;
+  std::optional<NestPlan> Plan =
+      expectedToOptional(describeNest(Root, Analyses, Names));
+  return Plan && !Plan->Results.empty() ? TotalHomes::create(*Plan, Names)
+                                        : nullptr;
 }
 
 static double getTime(const std::optional<NestPlan> &Plan) {
@@ -224,7 +242,10 @@ std::optional<NestPlan> offload::scheduleNest(Loop &Root, const NestPlan *Plain,
       (Plain && estimateTime(*Plain) < MinGain * findLeastTime(*Plain->Nest)))
     return std::nullopt;
   Reloads ThroughMemory(Root, Analyses);
-  std::optional<NestPlan> Plan = search(Root, Analyses, Names);
+  // A plain grid merges its totals in parallel.
+  std::shared_ptr<TotalHomes> Totals =
+      Plain ? nullptr : houseTotals(Root, Analyses, Names);
+  std::optional<NestPlan> Plan = search(Root, Totals, Analyses, Names);
   if (!Plan)
     return std::nullopt;
   double ToBeat = Plain ? estimateTime(*Plain) / MinGain
@@ -234,7 +255,7 @@ std::optional<NestPlan> offload::scheduleNest(Loop &Root, const NestPlan *Plain,
   if (getTime(Plan) >= MinGain * findLeastTime(*Plan->Nest)) {
     ScalarHomes Homes(*Plan->Nest, Namer(Root, Names));
     std::optional<NestPlan> Expanded =
-        Homes.empty() ? std::nullopt : search(Root, Analyses, Names);
+        Homes.empty() ? std::nullopt : search(Root, Totals, Analyses, Names);
     if (getTime(Expanded) < std::min(getTime(Plan) / MinGain, ToBeat)) {
       Homes.keep();
       ThroughMemory.keep();

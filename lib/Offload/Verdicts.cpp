@@ -4,6 +4,7 @@
 
 #include "ExplainSchedule.h"
 #include "Fences.h"
+#include "ScalarHomes.h"
 #include "SimpleNest.h"
 #include "vmcc/Plan/Decisions.h"
 #include "vmcc/Plan/SourceNames.h"
@@ -66,6 +67,9 @@ static void describeLaunch(const NestPlan &Plan, const Launcher &Target,
     else
       addOnce(D.Checks, "no iteration takes the rare path" + onLine(*Bailout));
   for (auto [A, P] : zip(Plan.Arrays.arrays(), Target.Parameters)) {
+    // The source has no such array.
+    if (findHome(*Plan.Nest->symbols()[A.Base].V))
+      continue;
     D.Copies.push_back(describeCopy(P));
     if (A.isScattered())
       addOnce(D.Checks,

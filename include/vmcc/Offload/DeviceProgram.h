@@ -51,6 +51,8 @@ struct ArrayCopies {
   /// The parameter with the number of copies, of which the last ends as the
   /// array. Without it there is one, which is only read.
   std::optional<unsigned> Count = {};
+  /// Whether the array has one element, which is dead after the nest.
+  bool IsOfScalar = false;
 };
 
 /// A value that a launcher has for its kernels.

@@ -86,12 +86,12 @@ void StepsPrinter::printLaunches(ArrayRef<LaunchText> Kernels) {
        zip(Source.Parameters, Launcher.Bindings, Launcher.OnDevice)) {
     if (!P.Copies)
       continue;
-    const auto &[Of, Size, Count] = *P.Copies;
+    const auto &[Of, Size, Count, IsOfScalar] = *P.Copies;
     OS << formatv("vmcc::Copies<{0}, /*Size=*/{1}> {2}(launch, {3}{4});\n",
                   B.Pointee->declare(""), Size, Device, Launcher.OnDevice[Of],
                   Count ? ", " + Launcher.Bindings[*Count].Name : "");
-    Before += Device + ".fillLast();\n";
-    if (Count)
+    Before += Device + (IsOfScalar ? ".fillAll();\n" : ".fillLast();\n");
+    if (Count && !IsOfScalar)
       After += Device + ".keepLast();\n";
   }
   // Barriers count as launches: small grids also suit the CPU's caches, more

@@ -19,6 +19,13 @@ static __global__ void copyElements(T *To, const T *From, long Count) {
     To[I] = From[I];
 }
 
+template <typename T>
+static __global__ void repeatElement(T *To, const T *From, long Count) {
+  for (long I = blockIdx.x * blockDim.x + threadIdx.x; I < Count;
+       I += gridDim.x * blockDim.x)
+    To[I] = *From;
+}
+
 /// Copies, one after another, of the range of an array whose elements have
 /// \p Size bytes. Converts to what stands for the array's pointer in the first.
 template <typename T, unsigned Size> class Copies {
@@ -33,7 +40,15 @@ public:
 
   /// Once Launch::begin has succeeded: makes the last copy equal the array.
   void fillLast() const { copy(last(), original()); }
-  /// The reverse.
+  /// The same for all copies of a scalar, which a kernel may load ahead of the
+  /// step that first sets it.
+  void fillAll() const {
+    using E = Element<Size>;
+    if (Array->Range.End > Array->Range.Begin)
+      launchKernel(repeatElement<E>, Shape(Last + 1), (E *)(char *)Scratch,
+                   (const E *)original(), Last + 1);
+  }
+  /// The reverse of fillLast.
   void keepLast() const { copy(original(), last()); }
 
 private:

@@ -8,9 +8,10 @@ from .builder import Builder, Settings
 from .indices import CALLS, Index
 from .loops import ZERO, choose_overlaps, counted_loop
 from .nest import Nest, Statement, block
-from .values import Value, arithmetic
+from .values import INT, Value, arithmetic
 
 COUNTER_NAMES = "ijk"
+TOTALS_EVERY = 6
 LENGTHS = [0, 1, 2, 5, 9, 9, 11, 12]
 
 
@@ -106,6 +107,39 @@ class Shapes:
             loops.append(block(header, [step]))
         return loops
 
+    def _total(self, value: Value) -> Statement:
+        b = self.b
+        total = b.local(value.type, initial=b.random.choice([0, 1, -3, 3]))
+        if b.chance(0.3):
+            return b.update(total, b.random.choice("+-" if value.type.is_real else "+-*&|^"), value)
+        test = f"{value} {b.random.choice(['<', '>', '<', '>', '<=', '>='])} {total}"
+        if b.chance(0.2):
+            return Statement(f"{total} = {test} ? {value} : {total};")
+        places = b.random.sample(b.counters, b.random.randint(0, len(b.counters)))
+        notes = [Statement(f"{b.local(INT, initial=-1)} = {counter};") for counter in places]
+        return block(f"if ({test})", [b.assign(total, value), *notes])
+
+    def sweep_with_totals(self, depth: int) -> Statement:
+        """Updates each cell from its neighbours, and keeps sums or records of the cells."""
+        b = self.b
+        headers = []
+        for _ in range(depth):
+            header, counter = self._header()
+            headers.append(header)
+            b.counters.append(counter)
+        matrix, (row, column) = self.matrices[0], b.counters[-2:]
+        cell = self._at(matrix, [row, column])
+        above, before = b.at(matrix, row, column + 1), b.at(matrix, row + 1, column)
+        body = [b.update(cell, "+", arithmetic(above, b.random.choice("+-"), before))]
+        for _ in range(b.random.randint(1, 2)):
+            total = self._total(b.random.choice([cell, self._operand(matrix, [row, column])]))
+            guarded = block(f"if ({self._operand(matrix, [row, column])} > 0)", [total])
+            body.insert(b.random.randint(0, len(body)), guarded if b.chance(0.2) else total)
+        for header in reversed(headers):
+            body = [block(header, body)]
+        b.counters.clear()
+        return body[0]
+
     def loop(self, depth: int) -> Statement:
         b = self.b
         header, counter = self._header()
@@ -131,7 +165,9 @@ class Shapes:
 def generate_reorderable_nest(seed: int, settings: Settings) -> Nest:
     b = Builder(seed, settings)
     shapes = Shapes(b)
-    if b.chance(0.25):
+    if seed % TOTALS_EVERY == 0:
+        b.nest.body.append(shapes.sweep_with_totals(b.random.choice([2, 2, 3])))
+    elif b.chance(0.25):
         steps = b.parameter("n", [0, 1, 3, 40 if b.chance(0.2) else 4], constant=0.2)
         sweeps = [shapes.loop(b.random.randint(1, 2)) for _ in range(b.random.randint(1, 3))]
         b.nest.body.append(block(f"for (int step = 0; step < {steps}; step++)", sweeps))
