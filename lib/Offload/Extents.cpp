@@ -203,10 +203,15 @@ static Value *emitRealCount(const Loop &L, const Loop &Root, IRBuilderBase &B) {
 
 /// In simple operations of the CPU.
 static unsigned getWeight(const Instruction &I) {
-  constexpr unsigned Slow = 10;
+  // The fastest of glibc's exp, log and sin take three times a division's time.
+  constexpr unsigned Slow = 10, Transcendental = 35;
   if (isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst>(I) ||
       isAnnotation(I) || isBailout(I))
     return 0;
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    if (std::optional<DeviceFunction> Math = findDeviceFunction(*Call);
+        Math && !Math->IsExact)
+      return Transcendental;
   bool IsSlow = I.isIntDivRem() || I.getOpcode() == Instruction::FDiv ||
                 (isa<CallInst>(I) && !isa<MinMaxIntrinsic>(I));
   return IsSlow ? Slow : 1;
