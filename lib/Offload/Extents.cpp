@@ -3,6 +3,7 @@
 #include "Extents.h"
 
 #include "Bailouts.h"
+#include "ScalarHomes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -77,6 +78,11 @@ ArrayUse offload::describeUse(const NestModel &Nest, const Array &A,
                .RowStride = A.Rows.Stride,
                .InnerStride = A.InnerRows.Stride,
                .MustFit = mayResume(Bailouts)};
+  // Its one element is there, even where the runtime knows no stack objects.
+  if (findHome(*Nest.symbols()[A.Base].V)) {
+    Use.IsExact = true;
+    return Use;
+  }
   // No access is certain if the loop may not get to it.
   if (!Bailouts.empty())
     return Use;
